@@ -1,0 +1,1 @@
+"""Build SQL practice packs and grade a class against them."""
