@@ -1,0 +1,1 @@
+"""The pack format: its files, their hashes, and approval."""

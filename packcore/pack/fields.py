@@ -1,0 +1,33 @@
+"""Kinds of value that several pack files share."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt
+
+ID_PATTERN = r"\w[\w-]{0,79}"
+_WINDOWS_DEVICES = r"(?i)con|prn|aux|nul|(com|lpt)\d"
+
+
+def safe_id(name: str) -> str:
+    """An id becomes a file name on every system, and part of a doit task's name."""
+    if not re.fullmatch(ID_PATTERN, name) or re.fullmatch(_WINDOWS_DEVICES, name):
+        raise ValueError(f'"{name}" is not safe as a file name. Use up to 80 letters, digits, "_" and "-".')
+    return name
+
+
+def _ascending(span: tuple[int, int]) -> tuple[int, int]:
+    if span[0] > span[1]:
+        raise ValueError("The minimum is above the maximum. Write [min, max].")
+    return span
+
+
+def _joined(text: Any) -> Any:
+    is_lines = isinstance(text, list) and all(isinstance(line, str) for line in text)
+    return "\n".join(text) if is_lines else text
+
+
+Id = Annotated[str, AfterValidator(safe_id), Field(json_schema_extra={"pattern": r"^[^\s./\\:=*]{1,80}$"})]
+Span = Annotated[tuple[NonNegativeInt, NonNegativeInt], AfterValidator(_ascending)]
+Text = Annotated[str, BeforeValidator(_joined, json_schema_input_type=str | list[str])]
+"""A string, or a list of lines, since JSON has no multi-line strings."""

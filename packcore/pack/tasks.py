@@ -1,0 +1,55 @@
+"""`tasks.json`: a list of what students are asked to write."""
+
+from functools import cached_property
+from typing import Literal
+
+from pydantic import Field
+
+from packcore.documents import Document
+from packcore.pack.constructs import Construct
+from packcore.pack.fields import Id, Text
+
+Kind = Literal["select", "dml", "ddl"]
+Cardinality = Literal["one", "many", "any"]
+CheckType = Literal[
+    "schema", "cardinality", "result_exact", "result_hash", "table_state", "db_schema", "sql_constraints"
+]
+Section = Literal["public", "sealed"]
+
+
+class ResultShape(Document):
+    """What a select task's result looks like."""
+
+    columns: tuple[str, ...] | None = None
+    """Column names, in order. Names are enforced only when they are listed here."""
+    ordered: bool | None = None
+    """Whether the order of rows counts. By default, whether the reference has a top-level ORDER BY."""
+    precision: int = Field(default=6, ge=0, le=12)
+    """Numbers are rounded to this many decimals before they are compared."""
+    cardinality: Cardinality | None = None
+    """Exactly one row, at least one, or any number, zero included."""
+
+
+class Task(Document):
+    """One exercise."""
+
+    id: Id
+    title: str = ""
+    kind: Kind
+    business_statement: Text = ""
+    """The task in the business's words, naming no table."""
+    statement: Text
+    """The exact wording, from which the checks follow."""
+    objectives: tuple[str, ...] = ()
+    difficulty: int = Field(default=1, ge=1, le=3)
+    result: ResultShape = ResultShape()
+    state_tables: tuple[str, ...] = ()
+    """For dml: the tables whose state is compared."""
+    require_constructs: tuple[Construct, ...] = ()
+    forbid_constructs: tuple[Construct, ...] = ()
+    sections: dict[CheckType, Section] = Field(default={})
+    """Moves a type of check to the public or the sealed section."""
+
+    @cached_property
+    def source_hash(self) -> str:
+        return self.hash_without("business_statement")
