@@ -1,0 +1,1 @@
+"""Passports, and the store that keeps them with their objects."""
