@@ -1,0 +1,1 @@
+"""Runs SQL: translation, the sandbox, plain and batched runs. Returns raw rows."""

@@ -1,0 +1,115 @@
+"""A database as INSERTs that load under the pack's real DDL, in its dialect."""
+
+import re
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+from heapq import heappop, heappush
+from itertools import groupby
+
+from sqlglot import exp
+
+from packcore.engine.schema import Column, ForeignKey, Schema, Table
+from packcore.pack.sweep import Database, Row
+
+RowId = tuple[str, int]
+
+
+def inserts_of(database: Database, schema: Schema) -> str:
+    """Parents come before their children. Where rows refer to each other in a circle, an UPDATE closes it."""
+    links = dict(_links(database, schema))
+    order, postponed = _insertion_order(database, links, schema)
+    statements = []
+    for key, run in groupby(order, lambda row_id: row_id[0]):
+        table = schema.tables[key]
+        rows = [_without(database[key][index], postponed.get((key, index), []), table) for _, index in run]
+        # DuckDB checks a statement's foreign keys against the rows that were there before it.
+        refers_to_itself = any(foreign.parent == key for foreign in table.foreign_keys)
+        statements += [
+            _insert(table, group, schema) for group in ([[row] for row in rows] if refers_to_itself else [rows])
+        ]
+    for (key, index), foreign_keys in postponed.items():
+        statements += [_update(schema.tables[key], database[key][index], foreign, schema) for foreign in foreign_keys]
+    return "".join(f"{statement};\n" for statement in statements)
+
+
+def _links(database: Database, schema: Schema) -> Iterator[tuple[tuple[RowId, ForeignKey], RowId]]:
+    """For each row and foreign key, the other row that it refers to."""
+    for key, rows in database.items():
+        for foreign in schema.tables[key].foreign_keys:
+            own, targets = (
+                schema.tables[key].positions(foreign.columns),
+                schema.tables[foreign.parent].positions(foreign.targets),
+            )
+            parents = {tuple(row[p] for p in targets): i for i, row in enumerate(database.get(foreign.parent, []))}
+            for index, row in enumerate(rows):
+                values = tuple(row[position] for position in own)
+                if None not in values and values in parents and (foreign.parent, parents[values]) != (key, index):
+                    yield ((key, index), foreign), (foreign.parent, parents[values])
+
+
+def _insertion_order(
+    database: Database, links: dict[tuple[RowId, ForeignKey], RowId], schema: Schema
+) -> tuple[list[RowId], dict[RowId, list[ForeignKey]]]:
+    """Rows keep their stored order wherever the links allow it, since some answers depend on it."""
+    postponed: dict[RowId, list[ForeignKey]] = {}
+    while True:
+        sorter: TopologicalSorter[RowId] = TopologicalSorter(
+            {(k, i): [] for k in database for i in range(len(database[k]))}
+        )
+        for (child, _), parent in links.items():
+            sorter.add(child, parent)
+        try:
+            sorter.prepare()
+            return _stable_order(sorter, list(schema.tables)), postponed
+        except CycleError as error:
+            circle = [link for link, parent in links.items() if link[0] in error.args[1] and parent in error.args[1]]
+            child, foreign = min(circle, key=lambda link: schema.tables[link[0][0]].requires(link[1]))
+            postponed.setdefault(child, []).append(foreign)
+            del links[child, foreign]
+
+
+def _stable_order(sorter: TopologicalSorter[RowId], tables: list[str]) -> list[RowId]:
+    order, ready = [], list[tuple[int, int]]()
+    while sorter.is_active():
+        for key, index in sorter.get_ready():
+            heappush(ready, (tables.index(key), index))
+        table_number, index = heappop(ready)
+        order.append((tables[table_number], index))
+        sorter.done(order[-1])
+    return order
+
+
+def _without(row: Row, foreign_keys: list[ForeignKey], table: Table) -> Row:
+    blank = {name for foreign in foreign_keys for name in foreign.columns if not table.columns[name].not_null}
+    return tuple(None if column.name in blank else cell for column, cell in zip(table.stored, row, strict=True))
+
+
+def _insert(table: Table, rows: list[Row], schema: Schema) -> str:
+    dialect = schema.dialect
+    names = ", ".join(column.identifier.sql(dialect, comments=False) for column in table.stored)
+    tuples = [
+        f"({', '.join(_literal(c, cell, dialect) for c, cell in zip(table.stored, row, strict=True))})" for row in rows
+    ]
+    values = ",".join(f"\n  {row}" for row in tuples) if len(rows) > 1 else f" {tuples[0]}"
+    overriding = " OVERRIDING SYSTEM VALUE" if any(column.is_always_generated for column in table.stored) else ""
+    return f"INSERT INTO {table.reference.sql(dialect, comments=False)} ({names}){overriding} VALUES{values}"
+
+
+def _update(table: Table, row: Row, foreign: ForeignKey, schema: Schema) -> str:
+    def assigned(names: tuple[str, ...]) -> Iterator[str]:
+        for name, position in zip(names, table.positions(names), strict=True):
+            column = table.columns[name]
+            yield f"{column.identifier.sql(schema.dialect)} = {_literal(column, row[position], schema.dialect)}"
+
+    name = table.reference.sql(schema.dialect, comments=False)
+    return f"UPDATE {name} SET {', '.join(assigned(foreign.columns))} WHERE {' AND '.join(assigned(table.keys[0]))}"
+
+
+def _literal(column: Column, cell: str | None, dialect: str) -> str:
+    if cell is None:
+        return "NULL"
+    if column.declared.is_type(exp.DType.BOOLEAN) and cell in ("true", "false"):
+        return cell.upper()
+    if column.declared.is_type(*exp.DataType.NUMERIC_TYPES) and re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", cell):
+        return cell
+    return exp.Literal.string(cell).sql(dialect)

@@ -1,0 +1,106 @@
+"""A select answer, made ready to run."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlglot import exp
+
+from packcore.engine import dialects
+from packcore.engine.limits import Limits
+from packcore.engine.parsing import Statement, parse
+from packcore.engine.schema import Schema
+from packcore.verdict import Rejected, Verdict
+
+_TABLE_FUNCTIONS = {"range", "generate_series", "unnest", "json_each", "json_tree"}
+_ROW_SOURCES = (exp.GenerateSeries, exp.Unnest, exp.Explode)
+_FORBIDDEN_FUNCTIONS = {"sleep_ms", "pg_sleep", "sleep", "write_log", "nextval", "setval"}
+_VOLATILE = (exp.Rand, exp.Uuid, exp.TableSample)
+_VOLATILE_FUNCTIONS = {"uuidv4", "uuidv7", "gen_random_uuid", "setseed"}
+_WRITES = (exp.Insert, exp.Update, exp.Delete, exp.Merge, exp.Into)
+_WITHOUT_EFFECT = (exp.Use, exp.Transaction, exp.Commit, exp.Rollback, exp.Drop)
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    tree: exp.Expr
+    """Translated for DuckDB."""
+    written: tuple[exp.Expr, ...] = ()
+    """The statements that it came from, in the pack's dialect."""
+    verbatim: str | None = None
+    """The student's own text, when DuckDB can run it as it is."""
+
+    @cached_property
+    def sql(self) -> str:
+        return self.verbatim or dialects.to_sql(self.tree)
+
+    @cached_property
+    def is_volatile(self) -> bool:
+        calls = self.tree.find_all(exp.Anonymous, *_VOLATILE)
+        return any(isinstance(call, _VOLATILE) or call.name.lower() in _VOLATILE_FUNCTIONS for call in calls)
+
+
+def prepare(text: str, schema: Schema, limits: Limits | None = None) -> Query:
+    """The one query in a text. Views and temporary tables that it creates first become WITH queries."""
+    try:
+        statements = [s for s in parse(text, schema.dialect, limits) if not _is_without_effect(s.tree)]
+        tree = _as_one_query(statements)
+        require_allowed(tree, schema)
+        is_verbatim = schema.dialect == dialects.NATIVE and len(statements) == 1
+        written = tuple(statement.tree for statement in statements)
+        return Query(dialects.translate(tree, schema), written, statements[0].text if is_verbatim else None)
+    except RecursionError as error:
+        raise Rejected(Verdict.LIMIT, "Its expressions nest too deeply.") from error
+
+
+def query_of(tree: exp.Expr, schema: Schema) -> Query:
+    """A query from a tree in the pack's dialect."""
+    return Query(dialects.translate(tree, schema), (tree,))
+
+
+def require_allowed(tree: exp.Expr, schema: Schema) -> None:
+    """The sandbox stops files and the network. This stops what only the text shows, such as SQL inside a string."""
+    for call in tree.find_all(exp.Func):
+        name = (call.name if isinstance(call, exp.Anonymous) else call.sql_name()).lower()
+        gives_rows = isinstance(call.parent, exp.Table | exp.Lateral) and call.arg_key == "this"
+        if name in _FORBIDDEN_FUNCTIONS:
+            raise Rejected(Verdict.ERROR, f"The function {name} is not allowed.")
+        if gives_rows and name not in _TABLE_FUNCTIONS and not isinstance(call, _ROW_SOURCES):
+            verdict = Verdict.ERROR if schema.dialect == dialects.NATIVE else Verdict.UNSUPPORTED
+            raise Rejected(verdict, f"The table function {name} is not allowed.")
+
+
+def _is_without_effect(tree: exp.Expr) -> bool:
+    is_search_path = isinstance(tree, exp.Set | exp.Command) and "search_path" in tree.sql().lower()
+    return is_search_path or isinstance(tree, _WITHOUT_EFFECT)
+
+
+def _as_one_query(statements: Sequence[Statement]) -> exp.Expr:
+    if not statements:
+        raise Rejected(Verdict.ERROR, "There is no query in it.")
+    queries = [statement.tree for statement in statements if isinstance(statement.tree, exp.Query | exp.Values)]
+    if not queries or any(query.find(*_WRITES) for query in queries):
+        raise Rejected(Verdict.ERROR, "This task takes a SELECT query, and one that changes nothing.")
+    definitions = list(_definitions(statements))
+    if len(queries) > 1:
+        raise Rejected(Verdict.UNSUPPORTED, f"It holds {len(queries)} queries, and which one is the answer is unclear.")
+    if not definitions:
+        return queries[0]
+    tree = queries[0].copy()
+    own = tree.args.get("with_") or exp.With()
+    tree.set("with_", exp.With(expressions=[*definitions, *own.expressions], recursive=own.args.get("recursive")))
+    return tree
+
+
+def _definitions(statements: Sequence[Statement]) -> Iterator[exp.CTE]:
+    for statement in statements:
+        tree = statement.tree
+        if isinstance(tree, exp.Create) and tree.kind in ("VIEW", "TABLE") and isinstance(tree.expression, exp.Query):
+            name = tree.this.find(exp.Table).this.copy()
+            columns = [column.find(exp.Identifier).copy() for column in tree.this.expressions]
+            yield exp.CTE(this=tree.expression.unnest().copy(), alias=exp.TableAlias(this=name, columns=columns))
+        elif not isinstance(tree, exp.Query | exp.Values):
+            problem = (
+                f'This task takes a SELECT query. "{statement.text[:40]}" on line {statement.line} is not allowed.'
+            )
+            raise Rejected(Verdict.ERROR, problem)

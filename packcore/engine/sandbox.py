@@ -1,0 +1,123 @@
+"""One database of a pack, and the plain run: the meaning of every verdict."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import duckdb
+
+from packcore.engine import dialects, storage, watchdog
+from packcore.engine.connection import connect
+from packcore.engine.limits import Limits
+from packcore.engine.query import Query
+from packcore.engine.result import Result
+from packcore.engine.schema import Schema, quoted
+from packcore.pack.sweep import Database, Row
+from packcore.verdict import Rejected, Verdict
+
+Outcome = Result | Rejected
+"""What a query gave on one database."""
+
+_TRUSTED_CPU_SECONDS = 120
+
+
+class DataError(Rejected):
+    """Raised by the rows that a query met, so it may run on other rows."""
+
+
+class Instance:
+    """A locked DuckDB instance with nothing in it."""
+
+    def __init__(self, schema: Schema, limits: Limits) -> None:
+        self.schema = schema
+        self.limits = limits
+        self._db = connect(limits, storage.session(schema))
+
+    def select(self, sql: str, most_rows: int | None = None) -> Result:
+        """Run one statement that may be hostile, read-only and within the limits."""
+        with self._guarded(self.limits.cpu_seconds), self._read_only():
+            return self._fetched(self._db.execute(self._one_select(sql)), most_rows or self.limits.rows)
+
+    def shape(self, sql: str) -> Result:
+        """A query's columns, without running it."""
+        with self._guarded(self.limits.cpu_seconds), self._read_only():
+            relation = self._db.sql(self._one_select(sql))
+            return Result(tuple(relation.columns), tuple(map(str, relation.types)), [])
+
+    def execute(self, sql: str) -> Result:
+        """Run our own SQL or the author's, which may write, and may take as long as loading data does."""
+        with self._guarded(_TRUSTED_CPU_SECONDS):
+            return self._fetched(self._db.execute(sql), None)
+
+    def _one_select(self, sql: str) -> duckdb.Statement:
+        statements = self._db.extract_statements(sql)
+        if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
+            raise Rejected(Verdict.UNSUPPORTED, "DuckDB does not run it as a single SELECT statement.")
+        return statements[0]
+
+    def _fetched(self, cursor: duckdb.DuckDBPyConnection, most_rows: int | None) -> Result:
+        description = cursor.description or []
+        rows = cursor.fetchall() if most_rows is None else cursor.fetchmany(most_rows + 1)
+        if most_rows is not None and len(rows) > most_rows:
+            raise Rejected(Verdict.LIMIT, f"It returns more than the limit of {most_rows:,} rows.")
+        return Result(tuple(column[0] for column in description), tuple(str(column[1]) for column in description), rows)
+
+    @contextmanager
+    def _read_only(self) -> Iterator[None]:
+        self._db.execute("BEGIN TRANSACTION READ ONLY")
+        try:
+            yield
+        finally:
+            self._db.execute("ROLLBACK")
+
+    @contextmanager
+    def _guarded(self, cpu_seconds: float) -> Iterator[None]:
+        try:
+            with watchdog.cpu_limit(cpu_seconds, self._db.interrupt):
+                yield
+        except duckdb.InterruptException as error:
+            problem = f"It ran over the CPU limit of {cpu_seconds:g} s on one database."
+            raise Rejected(Verdict.LIMIT, f"{problem} Look for an endless recursion or a huge join.") from error
+        except duckdb.OutOfMemoryException as error:
+            problem = f"It ran over the memory limit of {self.limits.memory_mb} MB."
+            raise Rejected(Verdict.LIMIT, f"{problem} Look for an endless recursion or a huge join.") from error
+        except duckdb.Error as error:
+            rejected = dialects.rejection(error, self.schema.dialect)
+            raise (DataError(*rejected.args) if isinstance(error, dialects.DATA_ERRORS) else rejected) from error
+
+
+class Sandbox(Instance):
+    """An instance with the pack's tables, empty at first."""
+
+    def __init__(self, schema: Schema, limits: Limits) -> None:
+        super().__init__(schema, limits)
+        self._held: dict[str, list[Row]] = {}
+        for statement in storage.creation(schema):
+            self.execute(statement)
+
+    def run(self, query: Query) -> Result:
+        if query.is_volatile:
+            self.execute("SELECT setseed(0)")
+        return self.select(query.sql)
+
+    def attempt(self, query: Query) -> Outcome:
+        try:
+            return self.run(query)
+        except DataError as error:
+            return error
+
+    def fill(self, database: Database, tables: Iterable[str] | None = None) -> None:
+        """Make these tables, or all, hold a database's rows. They are made anew, as a replay would find them."""
+        for key in self.schema.tables if tables is None else tables:
+            table, rows = self.schema.tables[key], database.get(key, [])
+            if self._held.pop(key, None) != rows:
+                insertion = storage.insert_rows(table.sql_name, rows) if rows else ""
+                self.execute(f"{storage.create_table(table, self.schema)}; {insertion}")
+            self._held[key] = rows
+
+    def dump(self) -> Database:
+        database = {}
+        for key, table in self.schema.tables.items():
+            cells = ", ".join(f"{quoted(column.name)}::VARCHAR" for column in table.stored)
+            if rows := self.execute(f"SELECT {cells} FROM {table.sql_name}").rows:
+                database[key] = list(rows)
+        return database

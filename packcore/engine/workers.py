@@ -1,0 +1,79 @@
+"""Processes that can be killed. All SQL runs in them, the author's too."""
+
+import multiprocessing
+import os
+from collections.abc import Callable
+from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from multiprocessing.util import Finalize
+from typing import Any, ParamSpec, TypeVar
+
+from pebble import ProcessExpired, ProcessPool
+
+from packcore.engine import watchdog
+from packcore.verdict import Rejected, Verdict
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_MOST_BY_DEFAULT = 8
+_OVERRUNS = {
+    watchdog.OVER_CPU: "It ran over the CPU limit. Look for an endless recursion or a join without a condition.",
+    watchdog.OVER_MEMORY: "It ran over the memory limit. Look for a huge value or a join without a condition.",
+}
+
+_pools: dict[int, ProcessPool] = {}
+
+
+@dataclass(frozen=True)
+class Workers:
+    """A handle on this process's pool, which starts at the first job and stays warm until the process ends."""
+
+    wanted: int | None = None
+
+    @property
+    def count(self) -> int:
+        return self.wanted or min(os.cpu_count() or 1, _MOST_BY_DEFAULT)
+
+    def submit(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        if self.count not in _pools or not _pools[self.count].active:
+            _pools[self.count] = _open(self.count)
+        return _pools[self.count].schedule(job, args, kwargs)
+
+    def call(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return outcome(self.submit(job, *args, **kwargs))
+
+
+def call_alone(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Run a job in a fresh process, where nothing that ran before can weigh on it."""
+    pool = _open(1)
+    try:
+        return outcome(pool.schedule(job, args, kwargs))
+    finally:
+        _close(pool)
+
+
+def outcome(future: Future[T]) -> T:
+    """A job's result. If its worker died, `Rejected` says whether a limit was the cause."""
+    try:
+        return future.result()
+    except (ProcessExpired, BrokenProcessPool) as death:
+        code = getattr(death, "exitcode", 0)
+        if code in _OVERRUNS:
+            raise Rejected(Verdict.LIMIT, _OVERRUNS[code]) from death
+        raise Rejected(Verdict.INTERNAL, f"The worker process died (exit code {code}). Run it again.") from death
+
+
+def _open(count: int) -> ProcessPool:
+    # Always spawn: a DuckDB connection inherited through a fork hangs.
+    context: Any = multiprocessing.get_context("spawn")
+    pool = ProcessPool(count, initializer=watchdog.start, context=context)
+    # Unlike atexit, this also runs in the child processes of `doit -n`.
+    Finalize(None, _close, [pool], exitpriority=100)
+    return pool
+
+
+def _close(pool: ProcessPool) -> None:
+    pool.stop()  # type: ignore[no-untyped-call]
+    pool.join()
