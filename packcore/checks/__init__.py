@@ -1,0 +1,1 @@
+"""Turns runs into verdicts: normalization, the checks, screen and confirm."""

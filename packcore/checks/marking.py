@@ -1,0 +1,96 @@
+"""Sends answers to workers, and sees to it that a dying worker costs no other answer its verdict."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from packcore.checks.exam import Exam, Finding, Findings
+from packcore.engine.workers import Workers, call_alone, outcome
+from packcore.verdict import Rejected, Verdict
+
+if TYPE_CHECKING:
+    from packcore.checks.judge import Judge
+
+_ANSWERS_A_JOB = 32
+
+
+class Request(NamedTuple):
+    text: str
+    checks: tuple[str, ...]
+    explain: bool = False
+
+    def found(self, verdict: Verdict, message: str) -> Findings:
+        return dict.fromkeys(self.checks, Finding(verdict, message))
+
+
+def mark(exam: Exam, requests: Iterable[Request], workers: Workers) -> Iterator[dict[Request, Findings]]:
+    """Findings, a few at a time as they come. Identical requests are judged once."""
+    pending: dict[Future[list[Findings]], Sequence[Request]] = {}
+
+    def send(requests: Sequence[Request], size: int) -> None:
+        for start in range(0, len(requests), size):
+            job = requests[start : start + size]
+            pending[workers.submit(judge_all, exam, job)] = job
+
+    send(list(dict.fromkeys(requests)), _ANSWERS_A_JOB)
+    while pending:
+        for future in wait(pending, return_when=FIRST_COMPLETED).done:
+            job = pending.pop(future)
+            try:
+                marked = dict(zip(job, outcome(future), strict=True))
+            except Rejected:
+                if len(job) > 1:
+                    send(job, 1)
+                else:
+                    yield {job[0]: _confirmed_alone(exam, job[0])}
+                continue
+            yield {
+                request: _confirmed_alone(exam, request) if _is_over(found) else found
+                for request, found in marked.items()
+            }
+
+
+def mark_texts(exam: Exam, texts: Sequence[str], workers: Workers, explain: bool = False) -> list[Findings]:
+    """Every check's finding on each text."""
+    requests = [Request(text, tuple(check.name for check in exam.checks), explain) for text in texts]
+    marked = {request: found for some in mark(exam, requests, workers) for request, found in some.items()}
+    return [marked[request] for request in requests]
+
+
+def judge_all(exam: Exam, requests: Sequence[Request], plain_only: bool = False) -> list[Findings]:
+    """The job itself: a pure function of its arguments."""
+    try:
+        judge = _judge(exam)
+    except Exception as error:
+        return [request.found(Verdict.INTERNAL, f"The task's checks cannot be set up: {error}") for request in requests]
+    return [_judged(judge, request, plain_only) for request in requests]
+
+
+def _judged(judge: "Judge", request: Request, plain_only: bool) -> Findings:
+    checks = [check for check in judge.exam.checks if check.name in request.checks]
+    try:
+        return judge.findings(request.text, checks, request.explain, plain_only)
+    except RecursionError:
+        return request.found(Verdict.LIMIT, "Its expressions nest too deeply.")
+    except Exception as error:  # a fault of ours must reach the teacher as that, and stop no other answer
+        return request.found(Verdict.INTERNAL, f"A fault in packcore: {type(error).__name__}: {error}")
+
+
+@lru_cache(maxsize=2)
+def _judge(exam: Exam) -> "Judge":
+    from packcore.checks.judge import Judge
+
+    return Judge(exam)
+
+
+def _is_over(findings: Findings) -> bool:
+    return any(finding.verdict == Verdict.LIMIT for finding in findings.values())
+
+
+def _confirmed_alone(exam: Exam, request: Request) -> Findings:
+    """A limit counts only in a fresh worker and in plain runs: neither a neighbour nor the batch is the student's."""
+    try:
+        return call_alone(judge_all, exam, [request], plain_only=True)[0]
+    except Rejected as death:
+        return request.found(death.verdict, death.message)
