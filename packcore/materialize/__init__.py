@@ -1,0 +1,1 @@
+"""Turns a task and its reference into data, checks and expected outcomes."""

@@ -1,0 +1,81 @@
+"""A database is kept for a task only if the task has one answer on it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from packcore.checks.cardinality import wrong_count
+from packcore.checks.diff import may_differ
+from packcore.checks.ranked import Ranked
+from packcore.checks.rounding import DOWN, UP, nudged
+from packcore.engine.batch import Batch, scratch
+from packcore.engine.limits import AUTHOR_LIMITS
+from packcore.engine.query import Query
+from packcore.engine.result import Result
+from packcore.engine.schema import Schema
+from packcore.materialize.ties import tie_twins
+from packcore.pack.sweep import Database
+from packcore.pack.tasks import Cardinality
+from packcore.verdict import Rejected
+
+ON_A_TIE = "the reference depends on the order of rows"
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a task asks: its reference, and whatever else is known to be right."""
+
+    schema: Schema
+    reference: Ranked
+    alts: dict[str, Ranked]
+    cardinality: Cardinality | None
+
+    def answers(self, databases: Sequence[Database], generated: bool = True) -> list[Result | str]:
+        """For each database, the one right result, or why there is none.
+
+        A generated database is also given up when the reference rounds a half on it. The author's never is.
+        """
+        batch = Batch(databases, self.schema, AUTHOR_LIMITS)
+        answers: list[Result | str] = [
+            f"the reference raises an error ({outcome})" if isinstance(outcome, Rejected) else self._counted(outcome)
+            for outcome in self.reference.outcomes(batch)
+        ]
+        for reason, rival, where in self._rivals(batch, generated):
+            for number, other in enumerate(rival.outcomes(where)):
+                answer = answers[number]
+                if isinstance(answer, Result) and (
+                    isinstance(other, Rejected) or may_differ(answer, other, rival.form)
+                ):
+                    answers[number] = reason
+        return answers
+
+    def _counted(self, result: Result) -> Result | str:
+        is_wrong = wrong_count(len(result.rows), self.cardinality)
+        return f'the reference\'s cardinality is not "{self.cardinality}"' if is_wrong else result
+
+    def _rivals(self, batch: Batch, generated: bool) -> Iterator[tuple[str, Ranked, Batch]]:
+        backwards = [{key: rows[::-1] for key, rows in database.items()} for database in batch.databases]
+        yield ON_A_TIE, self.reference, Batch(backwards, self.schema, AUTHOR_LIMITS)
+        for twin in self._tie_twins:
+            yield ON_A_TIE, twin, batch
+        for twin in self._rounding_twins if generated else ():
+            yield "the reference rounds a half", twin, batch
+        for label, alt in self.alts.items():
+            yield f'the alt "{label}" disagrees with the reference', alt, batch
+
+    @cached_property
+    def _tie_twins(self) -> list[Ranked]:
+        return self._that_run(tie_twins(self.reference.query))
+
+    @cached_property
+    def _rounding_twins(self) -> list[Ranked]:
+        return self._that_run([twin for factor in (UP, DOWN) if (twin := nudged(self.reference.query, factor))])
+
+    def _that_run(self, twins: list[Query]) -> list[Ranked]:
+        try:
+            return [
+                replace(self.reference, query=twin, shape=scratch(self.schema, AUTHOR_LIMITS).shape(twin.sql))
+                for twin in twins
+            ]
+        except Rejected:
+            return []

@@ -1,0 +1,43 @@
+"""Column types, sorted by the kind of value that they need."""
+
+from enum import Enum, auto
+
+from sqlglot import exp
+
+from packcore.engine.schema import Column
+
+_T = exp.DType
+
+
+class Family(Enum):
+    INTEGER = auto()
+    FRACTION = auto()
+    TEXT = auto()
+    DATE = auto()
+    TIMESTAMP = auto()
+    TIME = auto()
+    INTERVAL = auto()
+    BOOLEAN = auto()
+    ENUM = auto()
+    UUID = auto()
+    JSON = auto()
+    ARRAY = auto()
+
+
+_TYPES = {
+    Family.BOOLEAN: {_T.BOOLEAN},
+    Family.INTEGER: {*exp.DataType.INTEGER_TYPES, _T.YEAR},
+    Family.FRACTION: exp.DataType.REAL_TYPES,
+    Family.DATE: {_T.DATE},
+    Family.TIME: {_T.TIME, _T.TIMETZ},
+    Family.TIMESTAMP: exp.DataType.TEMPORAL_TYPES,
+    Family.INTERVAL: {_T.INTERVAL},
+    Family.ENUM: {_T.ENUM},
+    Family.UUID: {_T.UUID},
+    Family.JSON: {_T.JSON, _T.JSONB},
+    Family.ARRAY: {_T.ARRAY},
+}
+
+
+def family_of(column: Column) -> Family:
+    return next((family for family, types in _TYPES.items() if column.declared.this in types), Family.TEXT)

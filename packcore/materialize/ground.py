@@ -1,0 +1,110 @@
+"""What all of a pack's tasks stand on: a schema that runs, its facts, and the author's data, known to be legal."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from packcore.engine import dialects
+from packcore.engine.ddl import schema_of
+from packcore.engine.facts import table_named, with_facts
+from packcore.engine.legality import Rule, rules_of, violations
+from packcore.engine.limits import AUTHOR_LIMITS
+from packcore.engine.sandbox import Instance, Sandbox
+from packcore.engine.schema import Schema
+from packcore.engine.script import loaded
+from packcore.faults import Fault, Refusal
+from packcore.files import Source
+from packcore.pack.domain import Domain
+from packcore.pack.materialization import SAMPLE
+from packcore.pack.pack import Pack
+from packcore.pack.sweep import Database
+from packcore.verdict import Rejected
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    domain: Domain
+    schema: Schema
+    """With the facts."""
+    rules: list[Rule]
+    authored: dict[str, Database]
+    fixed: Database
+
+
+def ground_of(pack: Pack) -> Ground:
+    return _ground(pack.domain, tuple(pack.data.items()), pack.folder / "domain.json")
+
+
+@lru_cache(maxsize=2)
+def _ground(domain: Domain, data: tuple[tuple[str, Source], ...], path: Path) -> Ground:
+    _require_running_ddl(domain, path)
+    faults: list[Fault] = []
+    sandboxes = {}
+    for name, source in data:
+        try:
+            sandboxes[name] = loaded(source.text, schema_of(domain), AUTHOR_LIMITS)
+        except Rejected as rejected:
+            faults.append(Fault(source.path, "", f"{rejected} Mend the INSERT, or the DDL."))
+    authored = {name: sandbox.dump() for name, sandbox in sandboxes.items()}
+    try:
+        schema = with_facts(domain, list(authored.values()), path)
+        rules = _running_rules(schema, path)
+        fixed = _fixed(domain, schema, authored, path)
+    except Refusal as refusal:
+        raise Refusal(*faults, *refusal.faults) from refusal
+    for name, source in data:
+        if name in sandboxes:
+            problems = [f"The row {found}." for found in violations(sandboxes[name], rules)]
+            problems += [
+                f'The fixed table "{key}" does not hold the rows of sample.sql.'
+                for key, rows in fixed.items()
+                if set(authored[name].get(key, ())) != set(rows)
+            ]
+            faults += [Fault(source.path, "", f"{problem} Mend the data, or the rule.") for problem in problems]
+    if faults:
+        raise Refusal(*faults)
+    return Ground(domain, schema, rules, authored, fixed)
+
+
+def _require_running_ddl(domain: Domain, path: Path) -> None:
+    try:
+        schema = schema_of(domain)
+        if domain.dialect == dialects.NATIVE:
+            Instance(schema, AUTHOR_LIMITS).execute(domain.ddl)
+        list(violations(Sandbox(schema, AUTHOR_LIMITS), rules_of(schema)))
+    except Rejected as rejected:
+        step = f'Mend it, or set "dialect" if it is not written for {domain.dialect}.'
+        raise Refusal(Fault(path, "ddl", f"It does not run: {str(rejected).rstrip('.')}. {step}")) from rejected
+    if not schema.tables:
+        raise Refusal(Fault(path, "ddl", "It creates no table. Add a CREATE TABLE statement."))
+
+
+def _running_rules(schema: Schema, path: Path) -> list[Rule]:
+    sandbox = Sandbox(schema, AUTHOR_LIMITS)
+    try:
+        rules = rules_of(schema)
+    except Rejected as rejected:
+        raise Refusal(Fault(path, "invariants", f"{rejected} Mend it.")) from rejected
+    faults = []
+    for rule in rules:
+        try:
+            sandbox.run(rule.query)
+        except Rejected as rejected:
+            faults.append(Fault(path, rule.name or "columns", f"It does not run: {rejected} Mend it."))
+    if faults:
+        raise Refusal(*faults)
+    return rules
+
+
+def _fixed(domain: Domain, schema: Schema, authored: dict[str, Database], path: Path) -> Database:
+    try:
+        tables = [table_named(name, schema) for name in domain.fixed_tables]
+    except Rejected as rejected:
+        raise Refusal(Fault(path, "fixed_tables", rejected.message)) from rejected
+    fixed = {table.key: authored.get(SAMPLE, {}).get(table.key, []) for table in tables}
+    for table in tables:
+        if not fixed[table.key]:
+            raise Refusal(Fault(path, "fixed_tables", f'"{table.key}" has no rows. Add them to data/sample.sql.'))
+        for parent in (key.parent for key in table.foreign_keys if key.parent not in fixed):
+            raise Refusal(Fault(path, "fixed_tables", f'"{table.key}" refers to "{parent}". Make that fixed too.'))
+    return fixed

@@ -1,0 +1,42 @@
+"""Brings a task's generated files up to date."""
+
+from packcore.checks.exam import Exam
+from packcore.engine.limits import AUTHOR_LIMITS
+from packcore.engine.workers import Workers
+from packcore.faults import Fault, Refusal
+from packcore.files import write
+from packcore.materialize import jobs
+from packcore.materialize.proof import disproofs
+from packcore.pack.generated import SCHEMA_FILE, Generated, fresh_generated, is_only_copy, write_generated
+from packcore.pack.pack import Pack
+from packcore.verdict import Rejected
+
+GENERATOR_VERSION = 1
+"""Raise it when the same sources start to give other data. Packs keep their data until `packcore upgrade`."""
+
+
+def refreshed(pack: Pack, task_id: str, workers: Workers) -> Generated:
+    try:
+        return fresh_generated(pack, task_id)
+    except Refusal:
+        if is_only_copy(pack, task_id):
+            raise
+    return regenerated(pack, task_id, workers)
+
+
+def regenerated(pack: Pack, task_id: str, workers: Workers) -> Generated:
+    """Nothing is written unless the task's own solutions get the verdicts that they should."""
+    try:
+        generated = workers.call(jobs.generate, pack, task_id)
+    except Rejected as rejected:
+        path = pack.folder / "solutions" / f"{task_id}.sql"
+        raise Refusal(Fault(path, "", f"The task cannot be materialized. {rejected}")) from rejected
+    if faults := list(disproofs(pack, Exam(pack.domain, generated, AUTHOR_LIMITS), workers)):
+        raise Refusal(*faults)
+    write(pack.folder / SCHEMA_FILE, schema_script(pack))
+    write_generated(pack, generated, GENERATOR_VERSION)
+    return generated
+
+
+def schema_script(pack: Pack) -> str:
+    return pack.domain.ddl.strip() + "\n"

@@ -1,0 +1,62 @@
+"""`report/index.md`: the author's page about a pack."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from packcore.digest import digest
+from packcore.faults import Fault, Refusal
+from packcore.files import Source, visible
+from packcore.pack.coverage import covering
+from packcore.pack.generated import fresh_generated, is_only_copy
+from packcore.pack.materialization import Materialization
+from packcore.pack.pack import Pack
+
+_TEMPLATE = Path(__file__).with_name("report.md.jinja")
+_ROWS_SHOWN = 12
+
+
+def report_of(pack: Pack) -> str:
+    """Made from the pack's files alone, so that it is the same in every clone."""
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
+    environment.filters |= {"plain": _plain, "row": _row}
+    template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
+    return template.render(
+        pack=pack,
+        coverage=[(objective, covering(objective, pack.tasks.values())) for objective in pack.domain.objectives],
+        tasks=[(task, _materialization(pack, task.id), is_only_copy(pack, task.id)) for task in pack.tasks.values()],
+        strays=[str(Fault(fault.file.relative_to(pack.folder), fault.place, fault.problem)) for fault in pack.strays],
+        rows_shown=_ROWS_SHOWN,
+    )
+
+
+def report_hash(pack: Pack) -> str:
+    """Of all that the report is made from, which is quicker to work out than the report."""
+    tasks = [(task.hash_without(), pack.solutions[task.id].hash) for task in pack.tasks.values()]
+    made = [Source.read(path).hash for path in visible(pack.folder / "materializations")]
+    data = [source.hash for source in pack.data.values()]
+    return digest(
+        [Source.read(_TEMPLATE).hash, pack.domain.hash_without(), tasks, made, data, list(map(str, pack.strays))]
+    )
+
+
+def _materialization(pack: Pack, task_id: str) -> Materialization | None:
+    try:
+        return fresh_generated(pack, task_id).materialization
+    except Refusal:
+        return None
+
+
+def _plain(text: object) -> str:
+    r"""One line of Markdown that shows as the text that it is.
+
+    >>> print(_plain("a | <b>\n*c* order_id"))
+    a \| \<b\> \*c\* order_id
+    """
+    return re.sub(r"[\\`*\[\]<>|&~]|\b_|_\b", r"\\\g<0>", " ".join(str(text).split()))
+
+
+def _row(cells: Iterable[object]) -> str:
+    return f"| {' | '.join('*NULL*' if cell is None else _plain(cell) for cell in cells)} |"

@@ -1,0 +1,62 @@
+"""Finds what is wrong with a pack, and changes nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from packcore.checks.exam import Exam
+from packcore.engine.limits import Limits
+from packcore.engine.workers import Workers
+from packcore.faults import Fault, Refusal
+from packcore.materialize import jobs
+from packcore.materialize.proof import disproofs
+from packcore.pack.approval import why_unapproved
+from packcore.pack.generated import fresh_generated, materialization_path
+from packcore.pack.pack import Pack, salvage_pack
+from packcore.verdict import Rejected
+
+
+@dataclass(frozen=True)
+class Validation:
+    pack: Pack | None
+    """As much of it as could be read."""
+    of_pack: list[Fault]
+    """Faults that stop the whole pack."""
+    of_tasks: list[Fault]
+    """Faults that stop only their own task."""
+
+
+def validate(folder: Path, workers: Workers) -> Validation:
+    """Every fault at once: in the files, and in the SQL that they hold."""
+    pack, faults = salvage_pack(folder)
+    if pack is None:
+        return Validation(None, faults, [])
+    try:
+        of_pack, of_tasks = workers.call(jobs.sql_faults, pack)
+    except Rejected as rejected:
+        of_pack, of_tasks = [Fault(folder, "", f"Its SQL could not be tried. {rejected}")], []
+    return Validation(pack, faults + of_pack, of_tasks)
+
+
+def verify(folder: Path, limits: Limits, workers: Workers) -> Iterator[Fault]:
+    """Valid, approved and fresh; the recorded outcomes hold; references pass, and negatives fail."""
+    validation = validate(folder, workers)
+    yield from validation.of_pack + validation.of_tasks
+    pack = validation.pack
+    if pack is None or validation.of_pack:
+        return
+    if fault := why_unapproved(pack):
+        yield fault
+        return
+    for task_id in pack.tasks:
+        path = materialization_path(folder, task_id)
+        try:
+            generated = fresh_generated(pack, task_id)
+            yield from disproofs(pack, Exam(pack.domain, generated, limits), workers)
+            for variant in workers.call(jobs.moved_outcomes, pack.domain, generated):
+                problem = f"The reference no longer gives this outcome. Run `packcore upgrade {pack.name}`."
+                yield Fault(path, f"expected.{variant}", problem)
+        except Refusal as refusal:
+            yield from refusal.faults
+        except Rejected as rejected:
+            yield Fault(path, "solution_sql", f"It does not run: {rejected}")
