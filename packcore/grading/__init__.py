@@ -1,0 +1,1 @@
+"""From homework to grades: solutions, stale results and scores."""
