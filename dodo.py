@@ -1,0 +1,1 @@
+from packcore.dodo import *

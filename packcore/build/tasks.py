@@ -1,0 +1,89 @@
+"""The list of doit tasks. There is one for each pack task, not for each answer: it redoes only its stale results."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from doit.exceptions import InvalidDodoFile
+
+from packcore.build import clean, steps
+from packcore.build.steps import Step
+from packcore.faults import Refusal
+from packcore.grading.course import ROSTER_FILE, SETTINGS_FILE, Course, load_course
+from packcore.grading.gradebook import GRADES_FILE, RESULTS_FILE
+from packcore.pack.generated import REPORT_FILE
+from packcore.pack.pack import Pack
+
+Task = dict[str, Any]
+
+_GROUPS = {
+    "materialize": "make each task's data, checks and expected outcomes",
+    "report": "write each pack's page for its author",
+    "collect": "read the homework",
+    "check": "check the answers whose results are stale",
+}
+
+
+def task_packcore() -> Iterator[Task]:
+    try:
+        course = load_course(Path())
+    except Refusal as refusal:
+        raise InvalidDodoFile(str(refusal)) from refusal
+    for basename, doc in _GROUPS.items():
+        yield {"basename": basename, "name": None, "doc": doc}
+    for pack in course.packs.values():
+        yield from _pack_tasks(course, pack)
+    for name in course.unreadable:
+        yield from (_task(basename, name, steps.Unreadable(course, name)) for basename in _GROUPS)
+
+    graded = [pack.name for pack in course.graded]
+    # A pack that has homework but cannot be graded fails to be collected, which leaves out/ as it was.
+    held_up = [name for name in (*course.packs, *course.unreadable) if name not in graded and course.has_homework(name)]
+    yield _task("score", None, steps.Score(course)) | {
+        "doc": "write out/grades.csv and out/results.jsonl",
+        "task_dep": [f"collect:{name}" for name in held_up] + [f"check:{name}" for name in graded],
+        "file_dep": _existing([course.root / SETTINGS_FILE, course.root / ROSTER_FILE]),
+        "targets": [GRADES_FILE, RESULTS_FILE],
+        "clean": [(clean.orphans, [course])],
+    }
+    yield _task("verify", None, steps.Verify(course)) | {
+        "doc": "for CI: packs are valid, approved and fresh, references pass, negatives fail",
+    }
+    yield {
+        "basename": "generated",
+        "doc": "`doit clean generated` drops .depot/ and out/",
+        "actions": None,
+        "clean": [(clean.derived, [course])],
+    }
+
+
+def _pack_tasks(course: Course, pack: Pack) -> Iterator[Task]:
+    names = {task: f"{pack.name}:{task}" for task in pack.tasks}
+    for task, name in names.items():
+        sources = [*pack.solutions[task].files, *pack.data.values()]
+        yield _task("materialize", name, steps.Materialize(course, pack, task)) | {
+            "file_dep": [source.path for source in sources],
+        }
+        yield _task("check", name, steps.Check(course, pack, task)) | {
+            "task_dep": [f"collect:{pack.name}", f"materialize:{name}"],
+        }
+    yield _group("materialize", pack, [f"materialize:{name}" for name in names.values()])
+    yield _group("check", pack, [f"collect:{pack.name}", *(f"check:{name}" for name in names.values())])
+    yield _task("collect", pack.name, steps.Collect(course, pack))
+    yield _task("report", pack.name, steps.Report(course, pack)) | {
+        "task_dep": [f"materialize:{pack.name}"],
+        "file_dep": _existing([pack.folder / "domain.json", pack.folder / "tasks.json"]),
+        "targets": [pack.folder / REPORT_FILE],
+    }
+
+
+def _task(basename: str, name: str | None, step: Step) -> Task:
+    return {"basename": basename, "actions": [step.act], "uptodate": [step]} | ({"name": name} if name else {})
+
+
+def _group(basename: str, pack: Pack, members: list[str]) -> Task:
+    return {"basename": basename, "name": pack.name, "actions": None, "task_dep": members}
+
+
+def _existing(paths: Iterable[Path]) -> list[Path]:
+    return [path for path in paths if path.is_file()]
