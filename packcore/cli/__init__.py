@@ -1,0 +1,1 @@
+"""The `packcore` commands: all that is not a build."""

@@ -1,0 +1,1 @@
+SELECT id, name, (SELECT COUNT(*) FROM books WHERE author_id = authors.id) FROM authors;

@@ -1,0 +1,4 @@
+SELECT title, year
+FROM books
+WHERE year >= 2010
+ORDER BY year DESC;
