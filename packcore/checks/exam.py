@@ -1,25 +1,22 @@
-"""What goes to a worker and what comes back. Plain values, so that the doit process needs no engine."""
+"""What a worker is given to judge by. Plain values, so that the doit process needs no engine."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
-from typing import NamedTuple
 
-from packcore.checks.diff import Diff
-from packcore.checks.normalize import Row
+from packcore.checks.finding import Findings
+from packcore.checks.marking import Judging, Request, mark
 from packcore.digest import digest
 from packcore.engine.limits import Limits
+from packcore.engine.workers import Workers
 from packcore.pack.domain import Domain
 from packcore.pack.generated import Generated
 from packcore.pack.manifest import installed
 from packcore.pack.materialization import Check
-from packcore.verdict import Verdict
 
 RULES_VERSION = 1
 """Raise it with any change to packcore that can change a verdict: every answer is then checked again."""
-
-_WORST_FIRST = (Verdict.INTERNAL, Verdict.ERROR, Verdict.LIMIT, Verdict.FAILED, Verdict.UNSUPPORTED, Verdict.PASSED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +30,11 @@ class Exam:
     @property
     def checks(self) -> tuple[Check, ...]:
         return self.generated.materialization.checks
+
+    def judge(self) -> Judging:
+        from packcore.checks.judge import Judge
+
+        return Judge(self)
 
     @cached_property
     def hash(self) -> str:
@@ -62,35 +64,8 @@ class Exam:
         return isinstance(other, Exam) and other.hash == self.hash
 
 
-class Table(NamedTuple):
-    columns: tuple[str, ...]
-    rows: tuple[Row, ...]
-
-
-@dataclass(frozen=True)
-class Counterexample:
-    """A legal database on which a plain run of the answer differs from the reference. Sealed."""
-
-    inserts: str
-    expected: Table
-    actual: Table | str
-    """The result, or the error."""
-    diff: Diff | None
-
-
-class Finding(NamedTuple):
-    """What one check found in one answer."""
-
-    verdict: Verdict
-    message: str = ""
-    counterexample: Counterexample | None = None
-    """Only when asked for."""
-
-
-Findings = dict[str, Finding]
-"""By the check's name."""
-
-
-def overall(findings: Iterable[Finding]) -> Finding:
-    """An answer's verdict, with the message of the first check that reached it."""
-    return min(findings, key=lambda finding: _WORST_FIRST.index(finding.verdict))
+def mark_texts(exam: Exam, texts: Sequence[str], workers: Workers, explain: bool = False) -> list[Findings]:
+    """Every check's finding on each text."""
+    requests = [Request(text, tuple(check.name for check in exam.checks), explain) for text in texts]
+    marked = {request: found for some in mark(exam, requests, workers) for request, found in some.items()}
+    return [marked[request] for request in requests]

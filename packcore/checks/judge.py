@@ -1,11 +1,13 @@
 """Applies a task's checks to one answer after another. It lives in a worker, and keeps the task's data loaded."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from packcore.checks.cardinality import wrong_count
 from packcore.checks.columns import wrong_columns
 from packcore.checks.constructs import breaches
-from packcore.checks.exam import Counterexample, Exam, Finding, Findings, Table
+from packcore.checks.exam import Exam
+from packcore.checks.finding import Counterexample, Finding, Findings, Table
+from packcore.checks.marking import Request
 from packcore.checks.normalize import Form, normal_row
 from packcore.checks.ranked import Ranked
 from packcore.checks.trials import Answer, Failure, ManyDatabases, OneDatabase, Trial
@@ -39,15 +41,16 @@ class Judge:
         self.shape = self.sample.run(self.reference)
         self._trials = {check.name: list(self._trials_of(check)) for check in exam.checks if check.compares_results}
 
-    def findings(self, text: str, checks: Sequence[Check], explain: bool = False, plain_only: bool = False) -> Findings:
+    def findings(self, request: Request, plain_only: bool) -> Findings:
         """Each check's finding is the same whichever others are asked for with it."""
         limits = self.exam.limits
+        checks = [check for check in self.exam.checks if check.name in request.checks]
         with watchdog.cpu_limit(limits.total_cpu_seconds), watchdog.memory_limit(limits.memory_mb):
             try:
-                answer = self._admitted(text, plain_only)
+                answer = self._admitted(request.text, plain_only)
             except Rejected as rejected:
-                return {check.name: Finding(rejected.verdict, rejected.message) for check in checks}
-            return {check.name: self._finding(answer, check, explain) for check in checks}
+                return request.found(rejected.verdict, rejected.message)
+            return {check.name: self._finding(answer, check, request.explain) for check in checks}
 
     def _admitted(self, text: str, plain_only: bool) -> Answer:
         with watchdog.cpu_limit(self.exam.limits.cpu_seconds):

@@ -3,14 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
-from packcore.checks.exam import Exam, Finding, Findings
+from packcore.checks.finding import Finding, Findings
 from packcore.engine.workers import Workers, call_alone, outcome
 from packcore.verdict import Rejected, Verdict
-
-if TYPE_CHECKING:
-    from packcore.checks.judge import Judge
 
 _ANSWERS_A_JOB = 32
 
@@ -24,7 +21,17 @@ class Request(NamedTuple):
         return dict.fromkeys(self.checks, Finding(verdict, message))
 
 
-def mark(exam: Exam, requests: Iterable[Request], workers: Workers) -> Iterator[dict[Request, Findings]]:
+class Judging(Protocol):
+    def findings(self, request: Request, plain_only: bool) -> Findings: ...
+
+
+class Markable(Protocol):
+    """A hashable value that can travel to a worker, and set up a judge there."""
+
+    def judge(self) -> Judging: ...
+
+
+def mark(exam: Markable, requests: Iterable[Request], workers: Workers) -> Iterator[dict[Request, Findings]]:
     """Findings, a few at a time as they come. Identical requests are judged once."""
     pending: dict[Future[list[Findings]], Sequence[Request]] = {}
 
@@ -51,14 +58,7 @@ def mark(exam: Exam, requests: Iterable[Request], workers: Workers) -> Iterator[
             }
 
 
-def mark_texts(exam: Exam, texts: Sequence[str], workers: Workers, explain: bool = False) -> list[Findings]:
-    """Every check's finding on each text."""
-    requests = [Request(text, tuple(check.name for check in exam.checks), explain) for text in texts]
-    marked = {request: found for some in mark(exam, requests, workers) for request, found in some.items()}
-    return [marked[request] for request in requests]
-
-
-def judge_all(exam: Exam, requests: Sequence[Request], plain_only: bool = False) -> list[Findings]:
+def judge_all(exam: Markable, requests: Sequence[Request], plain_only: bool = False) -> list[Findings]:
     """The job itself: a pure function of its arguments."""
     try:
         judge = _judge(exam)
@@ -67,10 +67,9 @@ def judge_all(exam: Exam, requests: Sequence[Request], plain_only: bool = False)
     return [_judged(judge, request, plain_only) for request in requests]
 
 
-def _judged(judge: "Judge", request: Request, plain_only: bool) -> Findings:
-    checks = [check for check in judge.exam.checks if check.name in request.checks]
+def _judged(judge: Judging, request: Request, plain_only: bool) -> Findings:
     try:
-        return judge.findings(request.text, checks, request.explain, plain_only)
+        return judge.findings(request, plain_only)
     except RecursionError:
         return request.found(Verdict.LIMIT, "Its expressions nest too deeply.")
     except Exception as error:  # a fault of ours must reach the teacher as that, and stop no other answer
@@ -78,17 +77,15 @@ def _judged(judge: "Judge", request: Request, plain_only: bool) -> Findings:
 
 
 @lru_cache(maxsize=2)
-def _judge(exam: Exam) -> "Judge":
-    from packcore.checks.judge import Judge
-
-    return Judge(exam)
+def _judge(exam: Markable) -> Judging:
+    return exam.judge()
 
 
 def _is_over(findings: Findings) -> bool:
     return any(finding.verdict == Verdict.LIMIT for finding in findings.values())
 
 
-def _confirmed_alone(exam: Exam, request: Request) -> Findings:
+def _confirmed_alone(exam: Markable, request: Request) -> Findings:
     """A limit counts only in a fresh worker and in plain runs: neither a neighbour nor the batch is the student's."""
     try:
         return call_alone(judge_all, exam, [request], plain_only=True)[0]

@@ -13,7 +13,7 @@ import click
 from pydantic_core import to_jsonable_python
 from tabulate import tabulate
 
-from packcore.checks.exam import Counterexample, Findings, Table
+from packcore.checks.finding import Counterexample, Findings, Table
 from packcore.checks.normalize import Row, normal_cell
 from packcore.grading.explanation import Explanation, most_telling
 from packcore.pack.materialization import Check
@@ -55,10 +55,10 @@ def explained(findings: Findings) -> str:
 def explained_as_json(explanation: Explanation) -> str:
     check, finding = most_telling(explanation.findings)
     line: dict[str, Any] = {"student": explanation.student, "task": explanation.task, "check": check}
-    line |= {"message": finding.message, "inserts": "", "expected": None, "actual": None}
+    line |= {"message": finding.message, "inserts": "", "expected": None, "actual": None, "hint": ""}
     if shown := finding.counterexample:
         actual = shown.actual.rows if isinstance(shown.actual, Table) else shown.actual
-        line |= {"inserts": shown.inserts, "expected": shown.expected.rows, "actual": actual}
+        line |= {"inserts": shown.inserts, "expected": shown.expected.rows, "actual": actual, "hint": shown.hint}
     return json_line(line)
 
 
@@ -81,6 +81,8 @@ def _jsonable(value: Any) -> Any:
 
 
 def _sections(shown: Counterexample) -> Iterator[str]:
+    if shown.hint:
+        yield f"Hint: {printable(shown.hint)}"
     lines = shown.inserts.strip().splitlines() or ["(every table is empty)"]
     if len(lines) > _INSERT_LINES_SHOWN:
         lines[_INSERT_LINES_SHOWN:] = [

@@ -3,29 +3,27 @@
 import io
 import sys
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 import click
 
+from packcore.cli import commands
 from packcore.faults import Refusal
 
-COMMANDS = {
-    "init": "init",
-    "approve": "approve",
-    "query": "query",
-    "try": "try_answer",
-    "explain": "explain",
-    "upgrade": "upgrade",
-}
-"""In the teacher's order of work, with the module of each."""
+
+def _modules() -> dict[str, str]:
+    """By command. A module whose name would be a keyword ends with "_"."""
+    return {found.name.rstrip("_"): f"{commands.__name__}.{found.name}" for found in iter_modules(commands.__path__)}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return sorted(_modules())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"packcore.cli.{COMMANDS[cmd_name]}").command if cmd_name in COMMANDS else None
+        module = _modules().get(cmd_name)
+        return import_module(module).command if module else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from packcore.checks.exam import Exam, Finding, Findings, overall
-from packcore.checks.marking import mark_texts
+from packcore.checks.exam import Exam, mark_texts
+from packcore.checks.finding import Finding, Findings, overall
 from packcore.faults import Fault, Refusal, suggestion
 from packcore.files import decode
 from packcore.grading.course import Course

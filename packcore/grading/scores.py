@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from packcore.checks.exam import Finding, overall
+from packcore.checks.finding import Finding, overall
 from packcore.depot.passport import Kind, Passport
 from packcore.depot.store import Depot, Stored
 from packcore.grading.course import Course
@@ -44,7 +44,7 @@ def task_scores(depot: Depot, pack: Pack, task: Task, students: Iterable[str]) -
         if student not in solutions:
             finding, checked_at = Finding(Verdict.MISSING, "Nothing was handed in."), None
         elif fault:
-            finding, checked_at = Finding(Verdict.INTERNAL, f"The task cannot be materialized. {fault}"), None
+            finding, checked_at = Finding(Verdict.INTERNAL, fault), None
         else:
             finding, checked_at = _outcome(solutions[student].passport, checks, results)
         points = task.difficulty if finding.verdict == Verdict.PASSED else 0

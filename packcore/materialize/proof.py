@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from packcore.checks.exam import Exam, overall
-from packcore.checks.marking import mark_texts
+from packcore.checks.exam import Exam, mark_texts
+from packcore.checks.finding import overall
 from packcore.engine.workers import Workers
 from packcore.faults import Fault
 from packcore.pack.generated import materialization_path

@@ -10,8 +10,8 @@ def command(pack: str, task: str, file: str) -> None:
 
     FILE may be "-", for standard input. The task is materialized first if it is stale. Sealed data may be shown.
     """
-    from packcore.checks.exam import Exam, overall
-    from packcore.checks.marking import mark_texts
+    from packcore.checks.exam import Exam, mark_texts
+    from packcore.checks.finding import overall
     from packcore.cli.display import check_list, explained
     from packcore.cli.locate import ONE_WORKER, pack_folder, settings_of, sql_in
     from packcore.materialize.refresh import refreshed
