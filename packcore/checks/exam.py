@@ -54,7 +54,7 @@ class Exam:
 
     @cached_property
     def _setting(self) -> list[object]:
-        database = [self.domain.dialect, self.domain.ddl, self.domain.now.isoformat()]
+        database = [self.domain.dialect, self.domain.collation, self.domain.ddl, self.domain.now.isoformat()]
         return [RULES_VERSION, installed().engine.version, version("sqlglot"), self.limits.model_dump(), database]
 
     def __hash__(self) -> int:

@@ -1,6 +1,6 @@
 """Sends answers to workers, and sees to it that a dying worker costs no other answer its verdict."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import lru_cache
 from typing import NamedTuple, Protocol
@@ -25,7 +25,7 @@ class Judging(Protocol):
     def findings(self, request: Request, plain_only: bool) -> Findings: ...
 
 
-class Markable(Protocol):
+class Markable(Hashable, Protocol):
     """A hashable value that can travel to a worker, and set up a judge there."""
 
     def judge(self) -> Judging: ...

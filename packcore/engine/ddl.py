@@ -20,12 +20,12 @@ _WITHOUT_EFFECT = (exp.Comment, exp.Set, exp.Use, exp.Pragma, exp.Grant, exp.Dro
 
 def schema_of(domain: Domain) -> Schema:
     """Shared between callers: copy it before changing it."""
-    return _read(domain.ddl, domain.dialect, domain.now)
+    return _read(domain.ddl, domain.dialect, domain.now, domain.collation)
 
 
 @lru_cache(maxsize=32)
-def _read(ddl: str, dialect: str, now: datetime) -> Schema:
-    schema = Schema(dialect, now)
+def _read(ddl: str, dialect: str, now: datetime, collation: str | None) -> Schema:
+    schema = Schema(dialect, now, collation)
     for statement in parse(ddl, dialect):
         try:
             apply(statement.tree, schema)
@@ -105,7 +105,7 @@ def _add_column(definition: exp.ColumnDef | exp.Identifier, table: Table, schema
     elif written.this == exp.DType.USERDEFINED:
         declared = schema.enums.get(written.sql().rpartition(".")[2].strip('"').lower(), written)
     identifier = definition.this if isinstance(definition, exp.ColumnDef) else definition
-    column = Column(identifier, declared, dialects.storage_type(declared, schema.dialect))
+    column = Column(identifier, declared, dialects.storage_type(declared, schema))
     column.is_identity = column.not_null = written.this in _SERIALS
     if column.name in table.columns:
         raise _invalid(f'The table "{table.key}" has two columns named "{column.name}". Rename one.')

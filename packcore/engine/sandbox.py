@@ -81,7 +81,7 @@ class Instance:
             problem = f"It ran over the memory limit of {self.limits.memory_mb} MB."
             raise Rejected(Verdict.LIMIT, f"{problem} Look for an endless recursion or a huge join.") from error
         except duckdb.Error as error:
-            rejected = dialects.rejection(error, self.schema.dialect)
+            rejected = dialects.rejection(error, self.schema)
             raise (DataError(*rejected.args) if isinstance(error, dialects.DATA_ERRORS) else rejected) from error
 
 

@@ -128,6 +128,7 @@ class View(Relation):
 class Schema:
     dialect: str
     now: datetime
+    collation: str | None = None
     tables: dict[str, Table] = field(default_factory=dict)
     views: dict[str, View] = field(default_factory=dict)
     enums: dict[str, exp.DataType] = field(default_factory=dict)

@@ -17,7 +17,7 @@ def session(schema: Schema) -> str:
     return ";".join(
         [
             *frozen_clock(schema.now),
-            *dialects.session_setup(schema.dialect),
+            *dialects.session_setup(schema),
             *(f"CREATE SCHEMA IF NOT EXISTS {quoted(namespace)}" for namespace in namespaces),
             f"SET search_path = {search_path}",
         ]

@@ -58,9 +58,8 @@ def write_gradebook(depot: Depot, course: Course) -> Summary:
     write(course.root / RESULTS_FILE, "".join(map(_result_line, everyones)))
     write(course.root / GRADES_FILE, _grades(course, scores))
 
-    internal = dict.fromkeys(
-        line for s in everyones if s.verdict == Verdict.INTERNAL for line in s.message.splitlines()
-    )
+    faults = (score.message for score in everyones if score.verdict == Verdict.INTERNAL)
+    internal = dict.fromkeys(line for message in faults for line in message.splitlines())
     summary = Summary(len(students), Counter(s.verdict for s in everyones), _strays(depot, course), list(internal))
     depot.put([Entry(GRADEBOOK_ID, summary, _inputs(depot, course), _hash(course))])
     return summary

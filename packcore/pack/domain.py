@@ -43,6 +43,8 @@ class Domain(Document):
     ddl: Text
     """The SQL that creates the schema, in the pack's dialect."""
     dialect: Dialect = "duckdb"
+    collation: str | None = None
+    """How text sorts and compares, under the name that the dialect gives it. By default, as is usual there."""
     now: datetime = datetime(2026, 1, 15, 12)
     """What the clock says in every run. UTC, unless it has an offset."""
     objectives: tuple[Objective, ...] = ()

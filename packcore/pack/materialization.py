@@ -8,7 +8,7 @@ from packcore.documents import Document
 from packcore.faults import suggestion
 from packcore.pack.constructs import Construct
 from packcore.pack.fields import Id
-from packcore.pack.tasks import Cardinality, CheckType, Section
+from packcore.pack.tasks import Cardinality, CheckType, Kind, Section
 
 SAMPLE, AUTHOR, TARGETED, SWEEP = "sample", "author", "targeted", "sweep"
 
@@ -36,6 +36,7 @@ class Params(Document):
     precision: int | None = None
     columns: tuple[str, ...] | None = None
     cardinality: Cardinality | None = None
+    tables: tuple[str, ...] | None = None
     require: tuple[Construct, ...] | None = None
     forbid: tuple[Construct, ...] | None = None
 
@@ -89,6 +90,7 @@ class Materialization(Document):
     source_hash: str
     provenance: Provenance | None = None
     """Absent when another generator made it."""
+    setup_sql: str | None = None
     solution_sql: str
     variants: tuple[Variant, ...] = Field(min_length=1)
     checks: tuple[Check, ...] = Field(min_length=1)
@@ -121,6 +123,11 @@ class Materialization(Document):
         if self.sample.kind == SWEEP:
             raise ValueError('There is no public variant. Add one of kind "sample".')
         return self
+
+    @property
+    def kind(self) -> Kind:
+        types = {check.type for check in self.checks}
+        return "ddl" if "db_schema" in types else "dml" if "table_state" in types else "select"
 
     @property
     def sample(self) -> Variant:

@@ -45,6 +45,8 @@ class Task(Document):
     result: ResultShape = ResultShape()
     state_tables: tuple[str, ...] = ()
     """For dml: the tables whose state is compared."""
+    setup: Text = ""
+    """SQL that runs before the answer, so that one exercise can build on another. Students see it."""
     require_constructs: tuple[Construct, ...] = ()
     forbid_constructs: tuple[Construct, ...] = ()
     sections: dict[CheckType, Section] = Field(default={})

@@ -37,12 +37,12 @@ def to_sql(tree: exp.Expr) -> str:
         raise Rejected(Verdict.UNSUPPORTED, f"It cannot be translated for DuckDB: {error}") from error
 
 
-def storage_type(declared: exp.DataType, dialect: str) -> str:
+def storage_type(declared: exp.DataType, schema: Schema) -> str:
     """The DuckDB type, with its collation, that holds a column of the declared type."""
     return declared.sql(NATIVE)
 
 
-def session_setup(dialect: str) -> list[str]:
+def session_setup(schema: Schema) -> list[str]:
     """Settings and macros that translated SQL relies on."""
     return []
 
@@ -57,14 +57,14 @@ def unreadable(text: str, dialect: str, reason: str) -> Rejected:
     return Rejected(Verdict.UNSUPPORTED, f"It may be valid, but packcore cannot read it: {reason}.")
 
 
-def rejection(error: duckdb.Error, dialect: str) -> Rejected:
+def rejection(error: duckdb.Error, schema: Schema) -> Rejected:
     """The verdict on translated SQL that DuckDB refused."""
     message = _first_lines(error)
     if isinstance(error, _NOT_ALLOWED):
         return Rejected(Verdict.ERROR, f"This is not allowed. {message}")
-    if dialect == NATIVE and isinstance(error, DATA_ERRORS):
+    if schema.dialect == NATIVE and isinstance(error, DATA_ERRORS):
         return Rejected(Verdict.FAILED, message)
-    if dialect == NATIVE and isinstance(error, _INVALID):
+    if schema.dialect == NATIVE and isinstance(error, _INVALID):
         return Rejected(Verdict.ERROR, message)
     return Rejected(Verdict.UNSUPPORTED, f"It may be valid, but DuckDB cannot run it. {message}")
 
