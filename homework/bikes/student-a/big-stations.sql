@@ -1,0 +1,1 @@
+select name, docks from stations where docks > 19 order by 2 desc, 1;

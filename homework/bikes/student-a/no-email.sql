@@ -1,0 +1,1 @@
+select id, name from riders where plan <> 'casual' and email is null;

@@ -1,0 +1,1 @@
+SELECT district, name, RANK() OVER (PARTITION BY district ORDER BY docks DESC) FROM stations;

@@ -1,0 +1,1 @@
+SELECT id, started, fare FROM rides WHERE month(started) = 6 ORDER BY started;

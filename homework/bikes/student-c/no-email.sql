@@ -1,0 +1,1 @@
+SELECT id, name FROM riders WHERE plan IN ('monthly', 'annual') AND email IS NULL

@@ -1,0 +1,1 @@
+SELECT id, CASE WHEN minutes IS NULL THEN 'open' WHEN minutes < 15 THEN 'short' WHEN minutes > 45 THEN 'long' ELSE 'medium' END FROM rides

@@ -1,0 +1,1 @@
+select id, title from books where left(title, 5) = 'Город';

@@ -1,0 +1,1 @@
+select id, name from readers where coalesce(city, '') != 'Казань';

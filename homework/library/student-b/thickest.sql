@@ -1,0 +1,1 @@
+SELECT title, pages FROM books ORDER BY pages DESC LIMIT 3;

@@ -1,0 +1,1 @@
+SELECT title, published FROM books WHERE published BETWEEN 2000 AND 2010 ORDER BY 2 DESC

@@ -1,0 +1,1 @@
+SELECT id, taken - LAG(taken) OVER (ORDER BY taken, id) FROM loans

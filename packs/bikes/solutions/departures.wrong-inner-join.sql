@@ -1,0 +1,4 @@
+SELECT s.name, COUNT(r.id) AS departures
+FROM stations AS s
+JOIN rides AS r ON r.start_station_id = s.id
+GROUP BY s.id, s.name;

@@ -1,0 +1,4 @@
+SELECT id, started, fare
+FROM rides
+WHERE started >= '2025-06-01' AND started < '2025-07-01'
+ORDER BY started;

@@ -1,0 +1,4 @@
+SELECT id, started, fare
+FROM rides
+WHERE started BETWEEN '2025-06-01' AND '2025-06-30'
+ORDER BY started;

@@ -1,0 +1,3 @@
+SELECT name
+FROM stations
+WHERE id NOT IN (SELECT end_station_id FROM rides);

@@ -1,0 +1,3 @@
+SELECT id, name
+FROM riders
+WHERE plan IN ('monthly', 'annual') AND email = NULL;

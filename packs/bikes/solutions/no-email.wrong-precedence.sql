@@ -1,0 +1,3 @@
+SELECT id, name
+FROM riders
+WHERE plan = 'monthly' OR plan = 'annual' AND email IS NULL;

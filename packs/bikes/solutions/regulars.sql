@@ -1,0 +1,5 @@
+SELECT p.name, SUM(r.fare) AS paid
+FROM riders AS p
+JOIN rides AS r ON r.rider_id = p.id
+GROUP BY p.id, p.name
+HAVING COUNT(*) >= 3;

@@ -1,0 +1,4 @@
+SELECT r.id, origin.name AS origin, destination.name AS destination
+FROM rides AS r
+JOIN stations AS origin ON origin.id = r.start_station_id
+LEFT JOIN stations AS destination ON destination.id = r.end_station_id;

@@ -1,0 +1,4 @@
+SELECT title, published
+FROM books
+WHERE published > 2000 AND published < 2010
+ORDER BY published DESC;

@@ -1,0 +1,3 @@
+SELECT id, title
+FROM books AS b
+WHERE NOT EXISTS (SELECT 1 FROM loans AS l WHERE l.book_id = b.id);

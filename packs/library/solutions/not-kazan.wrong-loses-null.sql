@@ -1,0 +1,3 @@
+SELECT id, name
+FROM readers
+WHERE city <> 'Казань';

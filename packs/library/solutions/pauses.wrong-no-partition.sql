@@ -1,0 +1,2 @@
+SELECT id, taken - LAG(taken) OVER (ORDER BY taken, id) AS days
+FROM loans;

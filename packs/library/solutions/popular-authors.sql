@@ -1,0 +1,6 @@
+SELECT a.name, COUNT(DISTINCT l.reader_id) AS readers
+FROM authors AS a
+JOIN books AS b ON b.author_id = a.id
+JOIN loans AS l ON l.book_id = b.id
+GROUP BY a.id, a.name
+HAVING COUNT(DISTINCT l.reader_id) >= 3;

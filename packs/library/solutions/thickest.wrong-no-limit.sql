@@ -1,0 +1,3 @@
+SELECT title, pages
+FROM books
+ORDER BY pages DESC, id;
