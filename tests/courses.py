@@ -42,7 +42,7 @@ class Course:
         return (self.root / name).read_text(encoding="utf-8")
 
     def json(self, name):
-        return json.loads(self.read(name))
+        return json.loads((self.root / name).read_bytes())
 
     def add_pack(self, name, ddl, references, tasks=None, **domain):
         """A select task for each reference. `tasks` gives further fields, by id."""

@@ -9,7 +9,7 @@ from packcore.checks.normalize import Form, Row, normal_cell, normal_row, normal
 from packcore.engine.result import Result
 from packcore.faults import counted
 
-_NOISE = 1e-11
+_NOISE = 1e-13
 """The relative error that honest floating-point arithmetic stays within."""
 
 

@@ -91,14 +91,11 @@ def sort_key(row: Row) -> list[tuple[int, Any]]:
 def _number(value: float | Decimal, precision: int) -> Cell:
     if not math.isfinite(value):
         return _NOT_FINITE[str(float(value))]
-    if isinstance(value, float):
-        # Digits past the fifteenth are noise: without them, 0.285 rounds up as it would on paper.
-        value = Decimal(value if value.is_integer() else f"{value:.15g}")
-    rounded = _WIDE.quantize(value, Decimal(1).scaleb(-precision))
-    nearest = float(rounded)
-    if rounded == rounded.to_integral_value() or nearest.is_integer():
-        return int(rounded)
-    return nearest
+    if value == int(value):
+        return int(value)
+    # Digits past the fifteenth are noise: without them, 0.285 rounds up as it would on paper.
+    rounded = _WIDE.quantize(Decimal(f"{value:.15g}"), Decimal(1).scaleb(-precision))
+    return int(rounded) if rounded == int(rounded) else float(rounded)
 
 
 def _moment(value: datetime | date | time | timedelta) -> str:
