@@ -1,33 +1,40 @@
 """Applies a task's checks to one answer after another. It lives in a worker, and keeps the task's data loaded."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 
+from packcore.checks.behaviour import Observer
 from packcore.checks.cardinality import wrong_count
 from packcore.checks.columns import wrong_columns
 from packcore.checks.constructs import breaches
+from packcore.checks.counterexamples import Shrinker, counterexample
 from packcore.checks.exam import Exam
-from packcore.checks.finding import Counterexample, Finding, Findings, Table
+from packcore.checks.fairness import Question
+from packcore.checks.finding import Counterexample, Finding, Findings
 from packcore.checks.marking import Request
-from packcore.checks.normalize import Form, normal_row
+from packcore.checks.normalize import Form
 from packcore.checks.ranked import Ranked
-from packcore.checks.trials import Answer, Failure, ManyDatabases, OneDatabase, Trial
+from packcore.checks.trials import Answer, Failure, ManyDatabases, OneDatabase, Recorded, Trial, recorded_result
 from packcore.engine import watchdog
 from packcore.engine.batch import Batch, scratch
 from packcore.engine.ddl import schema_of
+from packcore.engine.inserts import inserts_of
 from packcore.engine.query import Query, prepare
 from packcore.engine.ranking import is_ordered
 from packcore.engine.result import Result
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.script import loaded, rows_of
-from packcore.pack.materialization import SWEEP, TARGETED, Check, Params, Variant
+from packcore.pack.materialization import SWEEP, TARGETED, Check, Expected, Params, Variant
+from packcore.pack.mistakes import hint_of
 from packcore.pack.sweep import Database, unpack_sweep
 from packcore.verdict import Rejected, Verdict
 
 _PASSED = Finding(Verdict.PASSED)
 
 
-def form_of(params: Params, reference: Query) -> Form:
-    ordered = is_ordered(reference) if params.ordered is None else params.ordered
+def form_of(params: Params, reference: Query | None) -> Form:
+    ordered = reference is not None and is_ordered(reference) if params.ordered is None else params.ordered
     return Form(ordered, Form.precision if params.precision is None else params.precision)
 
 
@@ -37,8 +44,11 @@ class Judge:
         self.materialization = exam.generated.materialization
         self.schema = schema_of(exam.domain)
         self.sample = self._loaded(self.materialization.sample)
-        self.reference = prepare(self.materialization.solution_sql, self.schema)
-        self.shape = self.sample.run(self.reference)
+        sql = self.materialization.solution_sql
+        self.reference = prepare(sql, self.schema) if sql else None
+        recorded = self._recorded(self.materialization.sample)
+        self.shape = self.sample.run(self.reference) if self.reference else recorded_result(recorded)
+        self._shrinkers: dict[Form, Shrinker] = {}
         self._trials = {check.name: list(self._trials_of(check)) for check in exam.checks if check.compares_results}
 
     def findings(self, request: Request, plain_only: bool) -> Findings:
@@ -86,13 +96,53 @@ class Judge:
         for trial in self._trials[check.name]:
             if failure := trial.failure(answer):
                 message = f"On {failure.where}, {failure.mismatch}".rstrip(".") + "."
-                shown = _counterexample(failure, form_of(check.params, self.reference)) if explain else None
-                return Finding(Verdict.FAILED, message, shown)
+                return Finding(Verdict.FAILED, message, self._explained(answer, check, failure) if explain else None)
         return _PASSED
 
+    def _explained(self, answer: Answer, check: Check, failure: Failure) -> Counterexample:
+        form, database, found, hint = self._form(check), failure.database(), failure.mismatch, ""
+        if self.reference:
+            if form not in self._shrinkers:
+                self._shrinkers[form] = Shrinker(self._question(self.reference, form), self.exam.domain)
+            database, found = self._shrinkers[form].smallest(answer.query, database, found)
+            like = None if answer.plain_only else self.observer.likeness(self._observed(answer.query, answer.shape))
+            hint = hint_of(like) if like else ""
+        return counterexample(inserts_of(database, self.schema), found, form, hint)
+
+    def _question(self, reference: Query, form: Form) -> Question:
+        alts = {label: Ranked(*self._shaped(sql), form) for label, sql in self.materialization.alts.items()}
+        cardinality = next((c.params.cardinality for c in self.exam.checks if c.type == "cardinality"), None)
+        return Question(self.schema, Ranked(reference, self.shape, form), alts, cardinality, self.exam.limits)
+
+    @cached_property
+    def observer(self) -> Observer:
+        """Watches queries on the sweep, or on the named variants if there is none."""
+        batches = [t.batch for trials in self._trials.values() for t in trials if isinstance(t, ManyDatabases)]
+        named = (self._loaded(variant).dump() for variant in self.materialization.variants if variant.kind != SWEEP)
+        negatives = []
+        for negative in self.materialization.negatives:
+            with suppress(Rejected):
+                negatives.append((negative, self.observed(negative.sql)))
+        return Observer(batches[0] if batches else Batch(list(named), self.schema, self.exam.limits), negatives)
+
+    def observed(self, text: str) -> Ranked:
+        """A query as the `observer` takes it."""
+        return self._observed(*self._shaped(text))
+
+    def _observed(self, query: Query, shape: Result) -> Ranked:
+        forms = (self._form(check) for check in self.exam.checks if check.compares_results)
+        return Ranked(query, shape, next(forms, Form()))
+
+    def _shaped(self, text: str) -> tuple[Query, Result]:
+        query = prepare(text, self.schema)
+        return query, self.sample.shape(query.sql)
+
     def _trials_of(self, check: Check) -> Iterator[Trial]:
-        reference = Ranked(self.reference, self.shape, form_of(check.params, self.reference))
-        variants = self.materialization.variants_of(check)
+        form, variants = self._form(check), self.materialization.variants_of(check)
+        if self.reference is None:
+            yield from (Recorded(self._place(v), self._loaded(v), self._recorded(v), form) for v in variants)
+            return
+        reference = Ranked(self.reference, self.shape, form)
         has_sweep = any(variant.kind == SWEEP for variant in variants)
         tiny: dict[str, Database] = {}
         for variant in variants:
@@ -101,22 +151,22 @@ class Judge:
                 databases = enumerate(unpack_sweep(source.data), start=1)
                 tiny |= {f"database {number} of the {variant.id}": database for number, database in databases}
             elif variant.kind == TARGETED and has_sweep:
-                tiny[f'the variant "{variant.id}"'] = rows_of(source.text, scratch(self.schema, self.exam.limits))
+                tiny[self._place(variant)] = rows_of(source.text, scratch(self.schema, self.exam.limits))
             elif variant is self.materialization.sample:
-                yield OneDatabase("the sample", source.text, self.sample, reference)
+                yield OneDatabase(self._place(variant), self.sample, reference)
             else:
-                yield OneDatabase(f'the variant "{variant.id}"', source.text, self._loaded(variant), reference)
+                yield OneDatabase(self._place(variant), self._loaded(variant), reference)
         if tiny:
             yield ManyDatabases(list(tiny), Batch(list(tiny.values()), self.schema, self.exam.limits), reference)
 
+    def _form(self, check: Check) -> Form:
+        return form_of(check.params, self.reference)
+
+    def _place(self, variant: Variant) -> str:
+        return "the sample" if variant is self.materialization.sample else f'the variant "{variant.id}"'
+
+    def _recorded(self, variant: Variant) -> Expected:
+        return self.materialization.expected.get(variant.id, Expected())
+
     def _loaded(self, variant: Variant) -> Sandbox:
         return loaded(self.exam.generated.data[variant.id].text, self.schema, self.exam.limits)
-
-
-def _counterexample(failure: Failure, form: Form) -> Counterexample:
-    def table(result: Result) -> Table:
-        return Table(result.columns, tuple(normal_row(row, form.precision) for row in result.rows))
-
-    expected, actual, diff = failure.mismatch
-    shown = table(actual) if isinstance(actual, Result) else actual.message
-    return Counterexample(failure.inserts(), table(expected), shown, diff)

@@ -27,7 +27,10 @@ class Screen:
         # A class has few behaviours, and each is looked into once.
         self._first_suspects: dict[object, int | None] = {reference.fingerprint(batch): None}
 
-    def first_mismatch(self, answer: Query, shape: Result, plain_only: bool = False) -> tuple[int, Mismatch] | None:
+    def first_mismatch(
+        self, answer: Query, shape: Result, plain_only: bool = False, most_plain: int | None = None
+    ) -> tuple[int, Mismatch] | None:
+        """A verdict rests on every database. A search may give up after `most_plain` plain runs."""
         ranked = replace(self.reference, query=answer, shape=shape)
         if not plain_only and ranked.keeps_order:
             suspect = self._first_suspect(ranked)
@@ -36,7 +39,7 @@ class Screen:
             if found := self._confirm(answer, suspect):
                 return suspect, found
         # The screen cannot see this answer's order, or was wrong about it once and is not asked again.
-        confirmed = ((number, self._confirm(answer, number)) for number in range(len(self._screened)))
+        confirmed = ((number, self._confirm(answer, number)) for number in range(len(self._screened))[:most_plain])
         return next(((number, found) for number, found in confirmed if found), None)
 
     def _first_suspect(self, answer: Ranked) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from packcore.checks.expected import record
+from packcore.checks.fairness import Question
 from packcore.digest import digest
 from packcore.engine.batch import scratch
 from packcore.engine.inserts import inserts_of
@@ -12,7 +13,6 @@ from packcore.engine.result import Result
 from packcore.faults import Fault, Refusal
 from packcore.files import Source
 from packcore.materialize.checklist import checks_for
-from packcore.materialize.fairness import Question
 from packcore.materialize.ground import Ground, ground_of
 from packcore.materialize.outcomes import sweep_outcome
 from packcore.materialize.question import question_of
@@ -60,6 +60,7 @@ def generate(pack: Pack, task_id: str) -> Generated:
         task_id=task_id,
         source_hash=task.source_hash,
         solution_sql=solutions.reference.text.strip(),
+        alts={label: source.text.strip() for label, source in solutions.alts.items()},
         variants=variants,
         checks=checks_for(task, question.reference.form, variants),
         expected={one.variant.id: one.expected for one in made},

@@ -2,6 +2,7 @@
 
 from packcore.checks.columns import wrong_columns
 from packcore.checks.constructs import breaches
+from packcore.checks.fairness import Question
 from packcore.checks.normalize import Form
 from packcore.checks.ranked import Ranked
 from packcore.engine.batch import scratch
@@ -12,7 +13,6 @@ from packcore.engine.result import Result
 from packcore.engine.schema import Schema
 from packcore.faults import Fault, Refusal
 from packcore.files import Source
-from packcore.materialize.fairness import Question
 from packcore.pack.materialization import Params
 from packcore.pack.pack import Pack
 from packcore.pack.tasks import Task

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
+from packcore.checks.shrink import without_orphans
 from packcore.engine.batch import Batch
 from packcore.engine.legality import Rule
 from packcore.engine.limits import AUTHOR_LIMITS
-from packcore.engine.schema import Schema
 from packcore.materialize.ground import Ground
 from packcore.pack.sweep import Database
 from packcore.verdict import Rejected
@@ -53,19 +53,6 @@ def _without_culprits(
             key, culprit = max(suspects, key=lambda suspect: len(set(breach) & set(suspect[1])) + rng.random())
             database[key] = [row for row in database[key] if row is not culprit]
     return without_orphans(database, ground.schema)
-
-
-def without_orphans(database: Database, schema: Schema) -> Database:
-    for key, rows in database.items():
-        table = schema.tables[key]
-        for foreign in table.foreign_keys:
-            own, targets = table.positions(foreign.columns), schema.tables[foreign.parent].positions(foreign.targets)
-            parents = {tuple(row[position] for position in targets) for row in database.get(foreign.parent, ())}
-            links = [tuple(row[position] for position in own) for row in rows]
-            kept = [row for row, link in zip(rows, links, strict=True) if None in link or link in parents]
-            if len(kept) < len(rows):
-                return without_orphans(database | {key: kept}, schema)
-    return {key: rows for key, rows in database.items() if rows}
 
 
 def _spelt(cell: Any) -> str:

@@ -8,12 +8,12 @@ from itertools import islice
 from sqlglot import exp
 
 from packcore.checks.diff import may_differ
+from packcore.checks.fairness import Question
 from packcore.checks.ranked import Ranked
 from packcore.engine.batch import Batch
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.result import Result
 from packcore.materialize import candidates
-from packcore.materialize.fairness import Question
 from packcore.materialize.ground import Ground
 from packcore.pack.sweep import Database
 from packcore.verdict import Rejected

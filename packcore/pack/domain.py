@@ -33,6 +33,8 @@ class ColumnFacts(Document):
     max: Bound | None = None
     values: Literal["data"] | tuple[Bound, ...] | None = None
     """The only values that it holds: a list, or "data" for those found in the author's data."""
+    cycles: bool = False
+    """For a foreign key to its own table: whether rows may refer to each other in a circle."""
 
 
 class Domain(Document):

@@ -11,6 +11,9 @@ from packcore.pack.fields import Id
 from packcore.pack.tasks import Cardinality, CheckType, Kind, Section
 
 SAMPLE, AUTHOR, TARGETED, SWEEP = "sample", "author", "targeted", "sweep"
+QUOTA = "quota"
+FOUND = "found-"
+"""Starts the name of a file in data/ that a deep review wrote. Its rows are generated ones, not the author's."""
 
 
 class Variant(Document):
@@ -18,7 +21,7 @@ class Variant(Document):
 
     id: Id
     kind: str
-    """`sample` (the public one), `author`, `targeted` or `sweep`. Any other kind is one sealed database."""
+    """`sample` (the public one), `author`, `targeted`, `quota` or `sweep`. Any other kind is one sealed database."""
     seed: int | None = None
     """What it was generated from. The author's own data has none."""
     quotas: dict[str, JsonValue] = Field(default={})
@@ -92,11 +95,17 @@ class Materialization(Document):
     """Absent when another generator made it."""
     setup_sql: str | None = None
     solution_sql: str
+    """Empty in a students' copy, whose checks compare with `expected`."""
+    alts: dict[str, str] = Field(default={})
+    """Other right solutions, by label."""
     variants: tuple[Variant, ...] = Field(min_length=1)
     checks: tuple[Check, ...] = Field(min_length=1)
     expected: dict[str, Expected]
     """By variant id."""
     negatives: tuple[Negative, ...] = ()
+    """The author's, and the mutants of the reference that the checks fail."""
+    survivors: tuple[Negative, ...] = ()
+    """Mutants that pass: each means the same as the reference, or needs data that the task lacks."""
     warnings: tuple[str, ...] = ()
     """For the author's report."""
 

@@ -1,9 +1,9 @@
 """`tasks.json`: a list of what students are asked to write."""
 
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from packcore.documents import Document
 from packcore.pack.constructs import Construct
@@ -30,6 +30,25 @@ class ResultShape(Document):
     """Exactly one row, at least one, or any number, zero included."""
 
 
+class VariantWish(Document):
+    """What the author asks of a generated variant."""
+
+    id: Id
+    """`sample`, `sweep`, or any other id for one more sealed variant."""
+    seed: int | None = None
+    """Another seed gives other data."""
+    quotas: dict[str, Annotated[int, Field(ge=0, le=5000)]] = Field(default={})
+    """The exact number of rows, by table. For the sweep, {"databases": N}."""
+
+    @model_validator(mode="after")
+    def _fit_the_variant(self) -> Self:
+        if self.id == "sweep" and (set(self.quotas) - {"databases"} or self.quotas.get("databases") == 0):
+            raise ValueError('The sweep has one quota. Write {"databases": N}, with N from 1 to 5000.')
+        if self.id.lower().startswith(("targeted-", "author-", "found-")):
+            raise ValueError('Ids that start with "targeted-", "author-" or "found-" are taken. Choose another.')
+        return self
+
+
 class Task(Document):
     """One exercise."""
 
@@ -51,6 +70,18 @@ class Task(Document):
     forbid_constructs: tuple[Construct, ...] = ()
     sections: dict[CheckType, Section] = Field(default={})
     """Moves a type of check to the public or the sealed section."""
+    data: Literal["generated", "author"] = "generated"
+    """With "author", answers are graded on the files in data/ alone."""
+    variants: tuple[VariantWish, ...] = ()
+    """Seeds and sizes of generated data. Students do not see them."""
+
+    @model_validator(mode="after")
+    def _want_what_can_be_had(self) -> Self:
+        if len({wish.id.lower() for wish in self.variants}) < len(self.variants):
+            raise ValueError("Two variants share an id. Rename one.")
+        if self.variants and self.data == "author":
+            raise ValueError('With "data": "author", no variant is generated. Remove "variants", or "data".')
+        return self
 
     @cached_property
     def source_hash(self) -> str:

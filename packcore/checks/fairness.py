@@ -1,5 +1,6 @@
 """A database is kept for a task only if the task has one answer on it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,12 +9,13 @@ from packcore.checks.cardinality import wrong_count
 from packcore.checks.diff import may_differ
 from packcore.checks.ranked import Ranked
 from packcore.checks.rounding import DOWN, UP, nudged
+from packcore.checks.ties import tie_twins
 from packcore.engine.batch import Batch, scratch
-from packcore.engine.limits import AUTHOR_LIMITS
+from packcore.engine.limits import AUTHOR_LIMITS, Limits
 from packcore.engine.query import Query
 from packcore.engine.result import Result
+from packcore.engine.sandbox import Outcome
 from packcore.engine.schema import Schema
-from packcore.materialize.ties import tie_twins
 from packcore.pack.sweep import Database
 from packcore.pack.tasks import Cardinality
 from packcore.verdict import Rejected
@@ -29,17 +31,17 @@ class Question:
     reference: Ranked
     alts: dict[str, Ranked]
     cardinality: Cardinality | None
+    limits: Limits = AUTHOR_LIMITS
 
     def answers(self, databases: Sequence[Database], generated: bool = True) -> list[Result | str]:
         """For each database, the one right result, or why there is none.
 
-        A generated database is also given up when the reference rounds a half on it. The author's never is.
+        A generated database is also given up when the reference rounds a half or divides by zero on it.
         """
-        batch = Batch(databases, self.schema, AUTHOR_LIMITS)
-        answers: list[Result | str] = [
-            f"the reference raises an error ({outcome})" if isinstance(outcome, Rejected) else self._counted(outcome)
-            for outcome in self.reference.outcomes(batch)
-        ]
+        return self.answers_on(Batch(databases, self.schema, self.limits), generated)
+
+    def answers_on(self, batch: Batch, generated: bool = True) -> list[Result | str]:
+        answers = [self._usable(outcome, generated) for outcome in self.reference.outcomes(batch)]
         for reason, rival, where in self._rivals(batch, generated):
             for number, other in enumerate(rival.outcomes(where)):
                 answer = answers[number]
@@ -49,13 +51,19 @@ class Question:
                     answers[number] = reason
         return answers
 
-    def _counted(self, result: Result) -> Result | str:
-        is_wrong = wrong_count(len(result.rows), self.cardinality)
-        return f'the reference\'s cardinality is not "{self.cardinality}"' if is_wrong else result
+    def _usable(self, outcome: Outcome, generated: bool) -> Result | str:
+        if isinstance(outcome, Rejected):
+            return f"the reference raises an error ({outcome})"
+        if wrong_count(len(outcome.rows), self.cardinality):
+            return f'the reference\'s cardinality is not "{self.cardinality}"'
+        cells = (cell for row in outcome.rows for cell in row)
+        if generated and any(isinstance(cell, float) and not math.isfinite(cell) for cell in cells):
+            return "the reference divides by zero"
+        return outcome
 
     def _rivals(self, batch: Batch, generated: bool) -> Iterator[tuple[str, Ranked, Batch]]:
         backwards = [{key: rows[::-1] for key, rows in database.items()} for database in batch.databases]
-        yield ON_A_TIE, self.reference, Batch(backwards, self.schema, AUTHOR_LIMITS)
+        yield ON_A_TIE, self.reference, Batch(backwards, self.schema, self.limits)
         for twin in self._tie_twins:
             yield ON_A_TIE, twin, batch
         for twin in self._rounding_twins if generated else ():
@@ -74,7 +82,7 @@ class Question:
     def _that_run(self, twins: list[Query]) -> list[Ranked]:
         try:
             return [
-                replace(self.reference, query=twin, shape=scratch(self.schema, AUTHOR_LIMITS).shape(twin.sql))
+                replace(self.reference, query=twin, shape=scratch(self.schema, self.limits).shape(twin.sql))
                 for twin in twins
             ]
         except Rejected:
