@@ -9,6 +9,7 @@ from packcore.engine.limits import Limits
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "threads": 1,
     "allow_community_extensions": False,
+    "allow_persistent_secrets": False,
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "disable_database_invalidation": True,  # else one answer that meets a bug in DuckDB would stop the next
@@ -30,7 +31,9 @@ _CLOCK = {
     "get_current_time()": "{now}::TIME::TIMETZ",
     "current_localtime()": "{now}::TIME",
     "age(a)": "system.main.age({now}::DATE::TIMESTAMP, a), (a, b) AS system.main.age(a, b)",
+    "uuidv7()": "uuidv4()",
 }
+PINNED_FUNCTIONS = {signature.partition("(")[0].strip('"') for signature in _CLOCK}
 
 
 def connect(limits: Limits, setup: str = "") -> duckdb.DuckDBPyConnection:

@@ -1,14 +1,14 @@
 """A domain's facts, as further constraints on its schema."""
 
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
 from sqlglot import exp
 
 from packcore.engine.ddl import schema_of
 from packcore.engine.parsing import parse
-from packcore.engine.schema import Column, Schema, Table
+from packcore.engine.schema import Column, Index, Schema, Table
 from packcore.faults import Fault, Refusal, suggestion
 from packcore.pack.domain import ColumnFacts, Domain
 from packcore.pack.sweep import Database
@@ -17,7 +17,7 @@ from packcore.verdict import Rejected, Verdict
 
 def with_facts(domain: Domain, data: Sequence[Database], path: Path) -> Schema:
     """The schema that legal databases obey. `data` is the author's, and `path` the domain's file."""
-    schema = deepcopy(schema_of(domain))
+    schema = replace(schema_of(domain).copy(), invariants=[])
     faults = []
     for name, facts in domain.columns.items():
         try:
@@ -57,7 +57,7 @@ def _column_named(name: str, schema: Schema) -> tuple[Table, Column]:
 def _constrain(table: Table, column: Column, facts: ColumnFacts, data: Sequence[Database]) -> None:
     column.not_null |= facts.not_null
     if facts.unique:
-        table.uniques.append((column.name,))
+        table.set_indexes([*table.indexes, Index("", (exp.column(column.identifier),), is_unique=True)])
     table.checks.extend(_conditions(table, column, facts, data))
 
 

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import duckdb
+from sqlglot import exp
 
 from packcore.engine import dialects, storage, watchdog
 from packcore.engine.connection import connect
+from packcore.engine.guard import require_harmless
 from packcore.engine.limits import Limits
 from packcore.engine.query import Query
 from packcore.engine.result import Result
@@ -18,10 +20,21 @@ Outcome = Result | Rejected
 """What a query gave on one database."""
 
 _TRUSTED_CPU_SECONDS = 120
+_SEEDS = 100_000
 
 
 class DataError(Rejected):
     """Raised by the rows that a query met, so it may run on other rows."""
+
+
+def repeatable(query: Query) -> str:
+    """The query's SQL. A TABLESAMPLE ignores the session's seed, so each gets one of its own."""
+    if not query.is_volatile or not query.tree.find(exp.TableSample):
+        return query.sql
+    tree = query.tree.copy()
+    for sample in tree.find_all(exp.TableSample):
+        sample.set("seed", sample.args.get("seed") or exp.Literal.number(1))
+    return dialects.to_sql(tree)
 
 
 class Instance:
@@ -32,15 +45,18 @@ class Instance:
         self.limits = limits
         self._db = connect(limits, storage.session(schema))
 
-    def select(self, sql: str, most_rows: int | None = None) -> Result:
-        """Run one statement that may be hostile, read-only and within the limits."""
+    def select(self, sql: str, most_rows: int | None = None, lead: str = "") -> Result:
+        """Run one statement that may be hostile, read-only and within the limits. `lead` is a WITH clause of ours."""
         with self._guarded(self.limits.cpu_seconds), self._read_only():
-            return self._fetched(self._db.execute(self._one_select(sql)), most_rows or self.limits.rows)
+            return self._fetched(self._db.execute(self._one_select(sql, lead)), most_rows or self.limits.rows)
 
-    def shape(self, sql: str) -> Result:
+    def seed(self, number: int) -> None:
+        self.execute(f"SELECT setseed({number % _SEEDS / _SEEDS})")
+
+    def shape(self, sql: str, lead: str = "") -> Result:
         """A query's columns, without running it."""
         with self._guarded(self.limits.cpu_seconds), self._read_only():
-            relation = self._db.sql(self._one_select(sql))
+            relation = self._db.sql(self._one_select(sql, lead))
             return Result(tuple(relation.columns), tuple(map(str, relation.types)), [])
 
     def execute(self, sql: str) -> Result:
@@ -48,10 +64,11 @@ class Instance:
         with self._guarded(_TRUSTED_CPU_SECONDS):
             return self._fetched(self._db.execute(sql), None)
 
-    def _one_select(self, sql: str) -> duckdb.Statement:
-        statements = self._db.extract_statements(sql)
+    def _one_select(self, sql: str, lead: str) -> duckdb.Statement:
+        statements = self._db.extract_statements(lead + sql)
         if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
             raise Rejected(Verdict.UNSUPPORTED, "DuckDB does not run it as a single SELECT statement.")
+        require_harmless(sql)
         return statements[0]
 
     def _fetched(self, cursor: duckdb.DuckDBPyConnection, most_rows: int | None) -> Result:
@@ -91,13 +108,14 @@ class Sandbox(Instance):
     def __init__(self, schema: Schema, limits: Limits) -> None:
         super().__init__(schema, limits)
         self._held: dict[str, list[Row]] = {}
+        self._creations = {key: storage.create_table(table, schema) for key, table in schema.tables.items()}
         for statement in storage.creation(schema):
             self.execute(statement)
 
     def run(self, query: Query) -> Result:
         if query.is_volatile:
-            self.execute("SELECT setseed(0)")
-        return self.select(query.sql)
+            self.seed(0)
+        return self.select(repeatable(query))
 
     def attempt(self, query: Query) -> Outcome:
         try:
@@ -111,7 +129,7 @@ class Sandbox(Instance):
             table, rows = self.schema.tables[key], database.get(key, [])
             if self._held.pop(key, None) != rows:
                 insertion = storage.insert_rows(table.sql_name, rows) if rows else ""
-                self.execute(f"{storage.create_table(table, self.schema)}; {insertion}")
+                self.execute(f"{self._creations[key]}; {insertion}")
             self._held[key] = rows
 
     def dump(self) -> Database:

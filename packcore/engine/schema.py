@@ -3,8 +3,11 @@
 DuckDB lacks some constraints and misjudges others, so its tables get none: `legality` holds data to these instead.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from enum import StrEnum
+from typing import Any
 
 from sqlglot import exp
 
@@ -20,6 +23,30 @@ def key_of(relation: exp.Table) -> str:
     return (relation.name if relation.db.lower() in DEFAULT_NAMESPACES else f"{relation.db}.{relation.name}").lower()
 
 
+def sequence_key(name: str) -> str:
+    """How sequences are known: by their own name alone.
+
+    >>> sequence_key('public."Orders_id_seq"')
+    'orders_id_seq'
+    """
+    return name.rpartition(".")[2].strip('"').lower()
+
+
+@dataclass(frozen=True)
+class Counter:
+    """A sequence, or what stands behind an identity column."""
+
+    name: str
+    start: int = 1
+    step: int = 1
+
+
+def counter_of(name: str, options: exp.Expr | None) -> Counter:
+    start, step = (options.args.get(key) if options else None for key in ("start", "increment"))
+    by = int(step.sql()) if step else 1
+    return Counter(name, int(start.sql()) if start else 1 if by > 0 else -1, by)
+
+
 @dataclass
 class Column:
     identifier: exp.Identifier
@@ -32,6 +59,15 @@ class Column:
     is_always_generated: bool = False
     """An identity that an INSERT must ask to override."""
     computed: exp.Expr | None = None
+    counter: Counter | None = None
+    """What numbers its rows: an identity's own counter, or the sequence that is its default."""
+    on_update: exp.Expr | None = None
+    """MySQL's value for a row that an UPDATE changes."""
+
+    @property
+    def storage_type(self) -> str:
+        """Without the collation."""
+        return self.storage.partition(" COLLATE ")[0]
 
     @property
     def name(self) -> str:
@@ -56,6 +92,12 @@ class Column:
         return next(iter(self.sizes), None) if self.declared.is_type(*exp.DataType.TEXT_TYPES) else None
 
 
+class Deferral(StrEnum):
+    NEVER = "NOT DEFERRABLE"
+    ON_REQUEST = "DEFERRABLE"
+    AT_FIRST = "DEFERRABLE INITIALLY DEFERRED"
+
+
 @dataclass(frozen=True)
 class ForeignKey:
     columns: tuple[str, ...]
@@ -63,6 +105,8 @@ class ForeignKey:
     targets: tuple[str, ...]
     on_delete: str = "NO ACTION"
     on_update: str = "NO ACTION"
+    name: str = ""
+    deferral: Deferral = Deferral.NEVER
 
 
 @dataclass(frozen=True)
@@ -73,10 +117,31 @@ class UniqueIndex:
     where: exp.Expr | None
 
 
-@dataclass
+@dataclass(frozen=True)
+class Index:
+    """A primary key, a UNIQUE constraint, or an index."""
+
+    name: str
+    keys: tuple[exp.Expr, ...]
+    where: exp.Expr | None = None
+    is_unique: bool = False
+    is_primary: bool = False
+    descending: tuple[bool, ...] = ()
+    nulls_collide: bool = False
+    deferral: Deferral = Deferral.NEVER
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Empty unless it is on plain columns, and on all rows."""
+        is_plain = self.where is None and all(isinstance(key, exp.Column) for key in self.keys)
+        return tuple(key.name.lower() for key in self.keys) if is_plain else ()
+
+
+@dataclass(eq=False)
 class Relation:
     reference: exp.Table
     """Its name, as the DDL spells it."""
+    is_temporary: bool = field(default=False, kw_only=True)
 
     @property
     def key(self) -> str:
@@ -91,7 +156,7 @@ class Relation:
         return f"{quoted(self.namespace)}.{quoted(self.reference.name)}"
 
 
-@dataclass
+@dataclass(eq=False)
 class Table(Relation):
     columns: dict[str, Column] = field(default_factory=dict)
     primary_key: tuple[str, ...] = ()
@@ -99,6 +164,21 @@ class Table(Relation):
     unique_indexes: list[UniqueIndex] = field(default_factory=list)
     foreign_keys: list[ForeignKey] = field(default_factory=list)
     checks: list[exp.Expr] = field(default_factory=list)
+    """Each has its name in `meta["name"]`, if the DDL made it."""
+    indexes: list[Index] = field(default_factory=list)
+
+    def set_indexes(self, indexes: Iterable[Index]) -> None:
+        """The primary key and the two lists of unique things follow from them."""
+        self.indexes = list(indexes)
+        others = [index for index in self.indexes if index.is_unique and not index.is_primary]
+        self.primary_key = next((index.columns for index in self.indexes if index.is_primary), ())
+        self.uniques = [index.columns for index in others if index.columns]
+        self.unique_indexes = [UniqueIndex(index.keys, index.where) for index in others if not index.columns]
+
+    def copy(self) -> "Table":
+        """Trees are shared, so replace them instead of changing them."""
+        columns = {name: replace(column) for name, column in self.columns.items()}
+        return replace(self, columns=columns, foreign_keys=[*self.foreign_keys], checks=[*self.checks])
 
     @property
     def stored(self) -> list[Column]:
@@ -118,7 +198,7 @@ class Table(Relation):
         return [stored.index(name) for name in names]
 
 
-@dataclass
+@dataclass(eq=False)
 class View(Relation):
     query: exp.Query
     columns: tuple[str, ...] = ()
@@ -134,6 +214,32 @@ class Schema:
     enums: dict[str, exp.DataType] = field(default_factory=dict)
     sequences: list[exp.Create] = field(default_factory=list)
     invariants: list[exp.Query] = field(default_factory=list)
+    domains: dict[str, exp.ColumnDef] = field(default_factory=dict)
+    """Each as the definition of a column named "value"."""
+
+    def copy(self) -> "Schema":
+        """One that DDL may change."""
+        tables = {key: table.copy() for key, table in self.tables.items()}
+        lists: dict[str, Any] = {
+            name: getattr(self, name).copy() for name in ("views", "enums", "sequences", "domains")
+        }
+        return replace(self, tables=tables, **lists)
+
+    @property
+    def counters(self) -> dict[str, Counter]:
+        """The sequences, and the identity columns' own counters."""
+        columns = (column for table in self.tables.values() for column in table.columns.values())
+        counters = [column.counter for column in columns if column.counter]
+        counters += [
+            counter_of(sequence_key(made.this.name), made.find(exp.SequenceProperties)) for made in self.sequences
+        ]
+        return {counter.name: counter for counter in counters}
+
+    def children(self, parent: Table) -> list[tuple[Table, ForeignKey]]:
+        """The foreign keys that refer to a table, each with the table that has it."""
+        return [
+            (table, key) for table in self.tables.values() for key in table.foreign_keys if key.parent == parent.key
+        ]
 
     def find(self, reference: exp.Table) -> Table | View | None:
         """A name without a schema also finds a table in any schema, as if all were on the search path."""

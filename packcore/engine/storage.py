@@ -7,43 +7,54 @@ from sqlglot import exp
 
 from packcore.engine import dialects
 from packcore.engine.connection import frozen_clock
-from packcore.engine.schema import Column, Schema, Table, View, quoted
+from packcore.engine.schema import Column, Counter, Schema, Table, View, quoted
+
+_FAR = 2**63 - 1
 
 
 def session(schema: Schema) -> str:
     """What an instance needs before it is locked. No text of a user's is in it but quoted names."""
-    namespaces = dict.fromkeys(["main", *(r.namespace for r in [*schema.tables.values(), *schema.views.values()])])
-    search_path = exp.Literal.string(",".join(map(quoted, namespaces))).sql()
-    return ";".join(
-        [
-            *frozen_clock(schema.now),
-            *dialects.session_setup(schema),
-            *(f"CREATE SCHEMA IF NOT EXISTS {quoted(namespace)}" for namespace in namespaces),
-            f"SET search_path = {search_path}",
-        ]
-    )
+    return ";".join([*frozen_clock(schema.now), *dialects.session_setup(schema), *search_path(schema)])
+
+
+def namespaces(schema: Schema) -> list[str]:
+    return list(dict.fromkeys(["main", *(r.namespace for r in [*schema.tables.values(), *schema.views.values()])]))
+
+
+def search_path(schema: Schema) -> Iterator[str]:
+    yield from (f"CREATE SCHEMA IF NOT EXISTS {quoted(namespace)}" for namespace in namespaces(schema))
+    yield f"SET search_path = {exp.Literal.string(','.join(map(quoted, namespaces(schema)))).sql()}"
 
 
 def types_and_sequences(schema: Schema) -> Iterator[str]:
-    for name, enum in schema.enums.items():
-        yield f"CREATE TYPE {quoted(name)} AS {dialects.to_sql(enum)}"
-    for sequence in schema.sequences:
-        yield _translated(sequence, schema)
-    for table in schema.tables.values():
-        yield from (f"CREATE SEQUENCE {quoted(_sequence(table, c))}" for c in table.stored if c.is_identity)
+    yield from (create_type(name, schema) for name in schema.enums)
+    for counter in schema.counters.values():
+        bounds = f"MINVALUE {-_FAR} MAXVALUE {_FAR}"
+        yield f"CREATE SEQUENCE {quoted(counter.name)} INCREMENT {counter.step} {bounds} START {counter.start}"
 
 
 def creation(schema: Schema) -> Iterator[str]:
     yield from types_and_sequences(schema)
-    for table in schema.tables.values():
-        yield create_table(table, schema)
-    for view in schema.views.values():
-        yield f"CREATE VIEW {view.sql_name}{column_list(view)} AS {_translated(view.query, schema)}"
+    yield from (create_table(table, schema) for table in schema.tables.values())
+    yield from (create_view(view, schema) for view in schema.views.values())
 
 
-def create_table(table: Table, schema: Schema, name: str = "", first_column: str = "") -> str:
-    columns = filter(None, [first_column, *(_definition(column, table, schema) for column in table.columns.values())])
-    return f"CREATE OR REPLACE TABLE {name or table.sql_name} ({', '.join(columns)})"
+def create_type(name: str, schema: Schema) -> str:
+    return f"CREATE TYPE {quoted(name)} AS {dialects.to_sql(schema.enums[name])}"
+
+
+def create_table(table: Table, schema: Schema, name: str = "", first_column: str = "", defaults: bool = True) -> str:
+    columns = [_definition(column, schema, defaults) for column in table.columns.values()]
+    return f"CREATE OR REPLACE TABLE {name or table.sql_name} ({', '.join(filter(None, [first_column, *columns]))})"
+
+
+def create_view(view: View, schema: Schema) -> str:
+    return f"CREATE VIEW {view.sql_name}{column_list(view)} AS {_translated(view.query, schema)}"
+
+
+def restart(counter: Counter, value: int) -> str:
+    """Makes `value` the next that a counter gives."""
+    return f"SELECT setval({_named(counter)}, {value}, false)"
 
 
 def column_list(view: View) -> str:
@@ -51,23 +62,40 @@ def column_list(view: View) -> str:
 
 
 def insert_rows(name: str, rows: Sequence[Sequence[str | None]]) -> str:
-    """Rows travel as one JSON text, which DuckDB reads many times faster than VALUES or bound parameters."""
     cells = ", ".join(f"cells[{position + 1}]" for position in range(len(rows[0])))
+    return f"INSERT INTO {name} SELECT {cells} FROM {_cells(rows)}"
+
+
+def rows_as_query(table: Table, rows: Sequence[Sequence[str | None]], schema: Schema) -> str:
+    """A query that returns what the table would, if it held these rows."""
+    cells = [f"cells[{number}]::{c.storage} AS {quoted(c.identifier.name)}" for number, c in enumerate(table.stored, 1)]
+    columns = [
+        f"({_translated(column.computed, schema)})::{column.storage} AS {name}" if column.computed else name
+        for column in table.columns.values()
+        for name in [quoted(column.identifier.name)]
+    ]
+    return f"SELECT {', '.join(columns)} FROM (SELECT {', '.join(cells)} FROM {_cells(rows)})"
+
+
+def _cells(rows: Sequence[Sequence[str | None]]) -> str:
+    """Rows travel as one JSON text, which DuckDB reads many times faster than VALUES or bound parameters."""
     text = json.dumps(rows).replace("'", "''")
-    return f"""INSERT INTO {name} SELECT {cells} FROM (SELECT unnest(from_json('{text}', '[["VARCHAR"]]')) AS cells)"""
+    return f"""(SELECT unnest(from_json('{text}', '[["VARCHAR"]]')) AS cells)"""
 
 
-def _definition(column: Column, table: Table, schema: Schema) -> str:
-    head = f"{quoted(column.identifier.name)} {column.storage}"
+def _definition(column: Column, schema: Schema, defaults: bool) -> str:
+    name = quoted(column.identifier.name)
     if column.computed:
-        return f"{head.partition(' COLLATE ')[0]} AS ({_translated(column.computed, schema)})"
-    if column.is_identity:
-        return f"{head} DEFAULT nextval({exp.Literal.string(quoted(_sequence(table, column))).sql()})"
-    return f"{head} DEFAULT ({_translated(column.default, schema)})" if column.default else head
+        return f"{name} {column.storage_type} AS ({_translated(column.computed, schema)})"
+    if defaults and column.counter:
+        return f"{name} {column.storage} DEFAULT nextval({_named(column.counter)})"
+    if defaults and column.default:
+        return f"{name} {column.storage} DEFAULT ({_translated(column.default, schema)})"
+    return f"{name} {column.storage}"
 
 
-def _sequence(table: Table, column: Column) -> str:
-    return f"{table.key} {column.name} sequence"
+def _named(counter: Counter) -> str:
+    return exp.Literal.string(quoted(counter.name)).sql()
 
 
 def _translated(tree: exp.Expr, schema: Schema) -> str:

@@ -18,8 +18,10 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _MOST_BY_DEFAULT = 8
+_OVER_CPU = "It ran over the CPU limit. Look for an endless recursion or a join without a condition."
 _OVERRUNS = {
-    watchdog.OVER_CPU: "It ran over the CPU limit. Look for an endless recursion or a join without a condition.",
+    watchdog.OVER_CPU: _OVER_CPU,
+    watchdog.STUCK: _OVER_CPU,
     watchdog.OVER_MEMORY: "It ran over the memory limit. Look for a huge value or a join without a condition.",
 }
 

@@ -1,0 +1,122 @@
+"""Statements that sqlglot keeps as opaque text, or misreads, put into forms that it can read."""
+
+import re
+from collections.abc import Iterator
+
+from sqlglot import Dialect, exp
+from sqlglot.errors import SqlglotError
+from sqlglot.tokenizer_core import TokenType
+
+from packcore.engine import dialects
+from packcore.engine.parsing import Statement
+
+_PART = r'(?:"[^"]+"|`[^`]+`|[\w$]+)'
+_NAME = rf"{_PART}(?:\.{_PART})*"
+_IDLE = (
+    rf"(ALTER\s.*\sOWNER\s+TO\s+{_NAME}|ALTER\s+SEQUENCE\s+{_NAME}\s+OWNED\s+BY\s.*|CREATE\s+EXTENSION\s.*"
+    r"|(COMMENT\s+ON|GRANT|REVOKE|USE|ANALYZE|VACUUM|LOCK|UNLOCK)\b.*|CREATE\s+(DATABASE|SCHEMA)\s.*"
+    r"|SET\s+(SESSION\s+|LOCAL\s+)?(TRANSACTION|NAMES|SEARCH_PATH|SQL_SAFE_UPDATES|CLIENT_\w+)\b.*"
+    r"|(PRAGMA\s+FOREIGN_KEYS|SET\s+FOREIGN_KEY_CHECKS)\s*=\s*(ON|1|TRUE))"
+)
+_BRACKETS = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
+
+
+def reread(statement: Statement, dialect: str) -> list[exp.Expr]:
+    """What a statement does, a tree for each step: none if it changes nothing that we keep, several for an ALTER.
+
+    A statement that is still opaque comes back as a `Command`, named for its first word.
+    """
+    tree, text = statement.tree, statement.text
+    if isinstance(tree, exp.Query | exp.DML):
+        return [tree]
+    if isinstance(tree, exp.Command):
+        text = f"{tree.name} {tree.text('expression').strip()}"
+    try:
+        return list(_steps(tree, text.strip(), dialect))
+    except SqlglotError as error:
+        raise dialects.unreadable(text, dialect, f'"{text[:50]}"') from error
+
+
+def _steps(tree: exp.Expr, text: str, dialect: str) -> Iterator[exp.Expr]:
+    if _match(_IDLE, text):
+        return
+    if found := _match(rf"(ALTER\s+TABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?{_NAME})\s+(.*)", text):
+        yield from (step for action in _listed(found[2], dialect) for step in _altered(found[1], action, dialect))
+    elif found := _match(r"RENAME\s+TABLE\s+(.*)", text):
+        for pair in _listed(found[1], dialect):
+            yield _tree("ALTER TABLE " + re.sub(r"(?i)\sTO\s", " RENAME TO ", pair, count=1), dialect)
+    elif found := _match(rf"CREATE\s+DOMAIN\s+({_NAME})\s+(?:AS\s+)?(.*)", text):
+        (definition,) = _parts(f"value {found[2]}", dialect)
+        yield exp.Create(this=exp.to_table(found[1], dialect), kind="DOMAIN", expression=definition)
+    elif found := _match(r"REPLACE\s+(.*)", text):
+        insert = _tree(f"INSERT {found[1]}", dialect)
+        insert.set("alternative", "REPLACE")
+        yield insert
+    elif _match(r"(START\s+TRANSACTION|BEGIN)(\s+(READ|ISOLATION|WORK|TRANSACTION)\b.*)?", text):
+        yield exp.Transaction()
+    elif _match(r"ABORT|END(\s+(WORK|TRANSACTION))?", text):
+        yield exp.Rollback() if text.upper() == "ABORT" else exp.Commit()
+    elif isinstance(tree, exp.Command | exp.Alias) and (found := _match(r"(\w+)\s*(.*)", text)):
+        yield exp.Command(this=found[1].upper(), expression=exp.Literal.string(found[2]))
+    else:
+        yield tree
+
+
+def _altered(head: str, action: str, dialect: str) -> Iterator[exp.Expr]:
+    """One action of an ALTER TABLE. What it adds is read as a part of a CREATE TABLE, where sqlglot knows all forms."""
+    steps: list[exp.Expr]
+    if found := _match(r"ADD\s*(CHECK\b.*?)(\s+NOT\s+VALID)?", action):
+        steps = [exp.AddConstraint(expressions=_parts(found[1], dialect))]
+    elif found := _match(r"ADD\s*(?:COLUMN\s*)?\((.*)\)", action):
+        steps = _parts(found[1], dialect)
+    elif found := _match(rf"RENAME\s+(CONSTRAINT\s+|INDEX\s+|KEY\s+|COLUMN\s+)?({_PART})\s+TO\s+({_PART})", action):
+        old, new = (exp.parse_identifier(name, dialect) for name in found.group(2, 3))
+        is_column = (found[1] or "COLUMN").strip().upper() == "COLUMN"
+        steps = [exp.RenameColumn(this=old, to=new) if is_column else exp.RenameIndex(this=old, to=new)]
+    elif found := _match(rf"ALTER\s+(?:COLUMN\s+)?({_PART})\s+ADD\s+(GENERATED\s.*)", action):
+        options = re.sub(rf"(?i)SEQUENCE\s+NAME\s+{_NAME}|NO\s+M(IN|AX)VALUE|CACHE\s+\d+", "", found[2])
+        (column,) = _parts(f"{found[1]} INT {options}", dialect)
+        steps = [exp.ColumnConstraint(this=column.this, kind=column.args["constraints"][0].kind)]
+    else:
+        tree = _tree(f"{head} {action}", dialect)
+        if not isinstance(tree, exp.Alter):
+            raise SqlglotError(action)
+        yield tree
+        return
+    for step in steps:
+        tree = _tree(f"{head} RENAME TO placeholder", dialect)
+        tree.set("actions", [step])
+        tree.set("not_valid", bool(_match(r".*\sNOT\s+VALID", action)))
+        yield tree
+
+
+def _listed(text: str, dialect: str) -> Iterator[str]:
+    """
+    >>> list(_listed("ADD a DECIMAL(5, 2), ADD b TEXT DEFAULT ','", "postgres"))
+    ['ADD a DECIMAL(5, 2)', "ADD b TEXT DEFAULT ','"]
+    """
+    lead = "ALTER "  # else the tokenizer takes all that follows a word such as RENAME for one string
+    text, depth = lead + text, 0
+    tokens = Dialect.get_or_raise(dialect).tokenize(text)[1:]
+    first = 0
+    for number, token in enumerate(tokens):
+        depth += _BRACKETS.get(token.token_type, 0)
+        if token.token_type == TokenType.COMMA and not depth:
+            yield text[tokens[first].start : tokens[number - 1].end + 1]
+            first = number + 1
+    yield text[tokens[first].start : tokens[-1].end + 1] if tokens[first:] else ""
+
+
+def _parts(text: str, dialect: str) -> list[exp.Expr]:
+    tree = _tree(f"CREATE TABLE placeholder ({text}\n)", dialect)
+    if not isinstance(tree, exp.Create):
+        raise SqlglotError(text)
+    return list(tree.this.expressions)
+
+
+def _tree(text: str, dialect: str) -> exp.Expr:
+    return exp.maybe_parse(text, dialect=dialect)
+
+
+def _match(pattern: str, text: str) -> re.Match[str] | None:
+    return re.fullmatch(pattern, text, re.IGNORECASE | re.DOTALL)
