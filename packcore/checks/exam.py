@@ -38,7 +38,7 @@ class Exam:
 
     @cached_property
     def hash(self) -> str:
-        return digest([self._setting, self.generated.hash])
+        return digest([self._setting, self.domain.content_hash, self.generated.hash])
 
     def hash_of(self, check: Check) -> str:
         """Covers all that can change this check's verdict, and nothing else."""

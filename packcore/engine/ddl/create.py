@@ -18,13 +18,7 @@ def create(statement: exp.Create, schema: Schema) -> None:
         case "TABLE", None:
             _create_table(statement, schema)
         case "VIEW", exp.Query() | exp.Values() as query:
-            if is_wanted(statement, schema):
-                names = tuple(column.name for column in statement.this.expressions)
-                select = query.unnest()
-                if not isinstance(select, exp.Query):
-                    select = exp.select("*").from_(select.copy())
-                view = View(table_in(statement.this), select, names, is_temporary=is_temporary(statement))
-                schema.views[view.key] = view
+            _create_view(statement, query.unnest(), schema)
         case "INDEX", _:
             _create_index(statement, schema)
         case "TYPE", exp.DataType() as labels:
@@ -74,6 +68,14 @@ def _create_table(statement: exp.Create, schema: Schema) -> None:
     if first := statement.find(exp.AutoIncrementProperty):
         for column in table.stored:
             column.counter = column.counter and replace(column.counter, start=int(first.name))
+
+
+def _create_view(statement: exp.Create, query: exp.Expr, schema: Schema) -> None:
+    if is_wanted(statement, schema):
+        names = tuple(column.name for column in statement.this.expressions)
+        select = query if isinstance(query, exp.Query) else exp.select("*").from_(query.copy())
+        view = View(table_in(statement.this), select, names, is_temporary=is_temporary(statement))
+        schema.views[view.key] = view
 
 
 def _create_index(statement: exp.Create, schema: Schema) -> None:
