@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from packcore.engine.limits import Limits
+from packcore.engine.limits import AUTHOR_LIMITS, Limits
 from packcore.engine.result import Result
 from packcore.faults import Fault, Refusal
 from packcore.pack.domain import Domain
@@ -54,7 +54,7 @@ def run_on_sample(pack: Pack, sample: str | None, script: str, limits: Limits) -
     """Run any SQL on a copy of this sample, or of the pack's own."""
     from packcore.engine.inserts import inserts_of
     from packcore.engine.sandbox import Sandbox
-    from packcore.engine.script import run_script
+    from packcore.engine.script import loaded, run_script
     from packcore.materialize.candidates import pack_sample
     from packcore.materialize.ground import ground_of
 
@@ -62,7 +62,7 @@ def run_on_sample(pack: Pack, sample: str | None, script: str, limits: Limits) -
     if sample is None:
         sample = pack.data[SAMPLE].text if SAMPLE in pack.data else inserts_of(pack_sample(ground), ground.schema)
     sandbox = Sandbox(ground.schema, limits)
-    run_script(sample, sandbox)
+    sandbox.fill(loaded(sample, ground.schema, AUTHOR_LIMITS).dump())
     try:
         return run_script(script, sandbox)
     except Rejected as rejected:

@@ -29,7 +29,8 @@ def _read(ddl: str, dialect: str, now: datetime, collation: str | None) -> Schem
     for statement in parse(ddl, dialect):
         try:
             for tree in reread(statement, dialect):
-                if not _is_idle(tree, schema):
+                is_clearing = isinstance(tree, exp.Drop) and _is_absent(tree, schema)
+                if not is_idle(tree) and not is_clearing:
                     apply(tree, schema)
         except Rejected as rejected:
             raise Rejected(rejected.verdict, f"line {statement.line}: {rejected}") from rejected
@@ -54,9 +55,12 @@ def apply(statement: exp.Expr, schema: Schema) -> None:
             )
 
 
-def _is_idle(tree: exp.Expr, schema: Schema) -> bool:
-    """What scripts and dumps do to get ready: settings, and dropping what an earlier run left."""
-    if isinstance(tree, exp.Drop):
-        return not schema.tables
+def _is_absent(statement: exp.Drop, schema: Schema) -> bool:
+    """Scripts drop what an earlier run of theirs may have left."""
+    return statement.kind in ("SCHEMA", "DATABASE") or not schema.tables
+
+
+def is_idle(tree: exp.Expr) -> bool:
+    """Whether it is one of the settings that scripts and dumps begin with, or a transaction around them."""
     is_setting = isinstance(tree, exp.Select) and "set_config" in tree.sql().lower()
     return is_setting or isinstance(tree, _WITHOUT_EFFECT) or (isinstance(tree, exp.Command) and tree.name == "SET")

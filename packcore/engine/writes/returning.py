@@ -1,0 +1,51 @@
+"""RETURNING: a query on the rows that a statement wrote."""
+
+from sqlglot import exp
+
+from packcore.engine.ddl.lookup import unsupported
+from packcore.engine.result import Result
+from packcore.engine.schema import Schema, Table
+from packcore.engine.writes.draft import Draft
+from packcore.engine.writes.reading import Reading, known_as, numbered, stand_in, with_tables
+from packcore.engine.writes.update import sources_of
+from packcore.pack.sweep import Row
+
+
+class Returning:
+    def __init__(self, tree: exp.Expr, table: Table, schema: Schema) -> None:
+        target = next(tree.this.find_all(exp.Table))
+        name = target.args["alias"].this if target.alias else target.this
+        self._rows = stand_in(table, "written")
+        self._schema = with_tables(schema, self._rows)
+        items: list[exp.Expr] = []
+        for item in tree.args["returning"].expressions:
+            is_whole_row = item.is_star and item.text("table").lower() in ("", name.name.lower())
+            whole_row = [exp.column(column.identifier, name) for column in table.columns.values()]
+            items += whole_row if is_whole_row else [item.copy()]
+        self._select = exp.Select(expressions=items, from_=exp.From(this=known_as(self._rows, name)))
+        self._select.set("with_", tree.args["with_"].copy() if tree.args.get("with_") else None)
+        if _names_other_tables(items, name.name.lower(), table) and (tree.args.get("from_") or tree.args.get("using")):
+            if not isinstance(tree, exp.Delete):
+                raise unsupported("RETURNING with columns of another table than the one that is changed")
+            self._select.set("joins", sources_of(tree)[1:])
+            self._select.set("where", tree.args["where"].copy() if tree.args.get("where") else None)
+        self._reading = Reading(self._select, self._schema)
+        self._stored: Reading | None = None
+        self._shape: Result | None = None
+
+    def shape(self, draft: Draft) -> Result:
+        self._shape = self._shape or draft.shape(self._reading, {self._rows.key: []})
+        return self._shape
+
+    def result(self, rows: list[Row], draft: Draft) -> Result:
+        return draft.result(self._reading, {self._rows.key: numbered(rows)})
+
+    def cells(self, rows: list[Row], into: Table, draft: Draft) -> list[Row]:
+        self._stored = self._stored or Reading(self._select, self._schema, into.stored)
+        return draft.read(self._stored, {self._rows.key: numbered(rows)})
+
+
+def _names_other_tables(items: list[exp.Expr], name: str, table: Table) -> bool:
+    nodes = (node for item in items for node in item.walk(prune=lambda node: isinstance(node, exp.Query)))
+    columns = [node for node in nodes if isinstance(node, exp.Column)]
+    return any(c.table.lower() != name if c.table else c.name.lower() not in table.columns for c in columns)

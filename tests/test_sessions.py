@@ -1,0 +1,41 @@
+import json
+
+import pytest
+
+from packcore.checks.normalize import normal_row
+from packcore.engine.bench import bench
+from packcore.engine.ddl import schema_of
+from packcore.engine.limits import Limits
+from packcore.engine.script import loaded
+from packcore.engine.session import Script, State
+from packcore.pack.domain import Domain
+from packcore.verdict import Rejected
+from tests.sessions import cases
+
+LIMITS = Limits()
+
+
+def same_rows(rows, written):
+    return sorted(repr(normal_row(row, 6)) for row in rows) == sorted(
+        repr(normal_row(r, 6)) for r in json.loads(written)
+    )
+
+
+def run(case):
+    schema = schema_of(Domain(description="", ddl=case.ddl, dialect=case.dialect))
+    start = State.of(schema, loaded(case.rows, schema, LIMITS).dump())
+    return Script(case.script, case.dialect, LIMITS).run(start, bench(schema, LIMITS, 0), wants_result=True).result
+
+
+@pytest.mark.parametrize("case", list(cases()), ids=lambda case: case.title)
+def test_a_script_does_what_its_dialect_would(case):
+    """All cases of a section share one bench, so each also shows that the ones before it left no trace."""
+    if case.outcome.startswith("["):
+        rows = run(case).rows
+        assert same_rows(rows, case.outcome), rows
+        return
+    verdict, words = case.outcome.split(": ", 1)
+    with pytest.raises(Rejected) as refusal:
+        run(case)
+    assert refusal.value.verdict == verdict, refusal.value.message
+    assert words in refusal.value.message
