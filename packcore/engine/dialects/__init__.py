@@ -1,13 +1,23 @@
-"""All that differs between a pack's dialect and DuckDB's. The rest of the engine asks only these functions."""
+"""All that differs between a pack's dialect and DuckDB's. The rest of the engine asks only these functions.
 
-from functools import cache
+Translation is one pass over a statement. It resolves each name by the dialect's rules, gives each expression the
+type that it has there, and builds DuckDB's tree from the leaves up. Whatever it has no rule for is `unsupported`.
+"""
+
+import re
 
 import duckdb
-from sqlglot import ErrorLevel, exp
+from sqlglot import Dialect, ErrorLevel, exp
 from sqlglot.errors import SqlglotError
+from sqlglot.tokenizer_core import Token
 
-from packcore.engine.connection import connect
-from packcore.engine.limits import Limits
+from packcore.engine.dialects import mysql, statements, syntax
+from packcore.engine.dialects.grouping import lower_picks
+from packcore.engine.dialects.queries import query
+from packcore.engine.dialects.refusals import DOUBTS, FAILS, invalid, unsupported
+from packcore.engine.dialects.rows import Place
+from packcore.engine.dialects.scope import Scope
+from packcore.engine.dialects.verbatim import parse_verbatim
 from packcore.engine.schema import DEFAULT_NAMESPACES, Schema
 from packcore.verdict import Rejected, Verdict
 
@@ -16,44 +26,74 @@ NATIVE = "duckdb"
 DATA_ERRORS = (duckdb.ConversionException, duckdb.OutOfRangeException, duckdb.InvalidInputException)
 _INVALID = (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException, duckdb.SyntaxException)
 _NOT_ALLOWED = (duckdb.PermissionException, duckdb.TransactionException)
+# Translation makes decimals only of the full 38 digits, so a narrower one is a column's or a cast's.
+_TOO_BIG = re.compile(r"(Could not cast value|Casting value) .* to (type )?DECIMAL\((?!38)")
+
+_RULES = {rules.name: rules for rules in (mysql.RULES,)}
+
+
+def read(tokens: list[Token], text: str, dialect: str) -> list[exp.Expr]:
+    """The tree of one statement's tokens, if it has one."""
+    parser = Dialect.get_or_raise(dialect).parser()
+    if dialect not in _RULES:
+        return [tree for tree in parser.parse(tokens, text) if tree]
+    syntax.require_well_formed(tokens, _RULES[dialect])
+    return parse_verbatim(parser, tokens, text, _RULES[dialect].structured)
 
 
 def translate(statement: exp.Expr, schema: Schema) -> exp.Expr:
     """A tree that means in DuckDB what `statement` means in the pack's dialect. `statement` is left as it is."""
     if schema.dialect == NATIVE:
         return statement
-    tree = statement.copy()
-    for node in tree.find_all(exp.Table, exp.Column):
-        if node.text("db").lower() in DEFAULT_NAMESPACES:
-            node.set("db", None)
-    return tree
+    if schema.dialect not in _RULES:
+        return _without_default_namespace(statement)
+    scope = Scope(_RULES[schema.dialect], schema)
+    if isinstance(statement, exp.Query | exp.Values):
+        return query(statement, scope, Place.TOP).node
+    if isinstance(statement, statements.CHANGES):
+        return statements.change(statement, scope)
+    if type(statement) in scope.rules.handlers or isinstance(statement, exp.Condition):
+        return statements.bare(statement, scope)
+    return _without_default_namespace(statement)
 
 
 def to_sql(tree: exp.Expr) -> str:
     """A translated tree as DuckDB's text."""
+    holder = exp.Paren(this=tree.copy())
+    lower_picks(holder)
     try:
-        return tree.sql(NATIVE, comments=False, unsupported_level=ErrorLevel.RAISE)
+        return str(holder.this.sql(NATIVE, copy=False, comments=False, unsupported_level=ErrorLevel.RAISE))
     except SqlglotError as error:
         raise Rejected(Verdict.UNSUPPORTED, f"It cannot be translated for DuckDB: {error}") from error
 
 
 def storage_type(declared: exp.DataType, schema: Schema) -> str:
     """The DuckDB type, with its collation, that holds a column of the declared type."""
-    return declared.sql(NATIVE)
+    if schema.dialect not in _RULES:
+        return declared.sql(NATIVE)
+    rules = _RULES[schema.dialect]
+    storage = rules.storage(declared)
+    own = declared.parent.find(exp.CollateColumnConstraint) if isinstance(declared.parent, exp.ColumnDef) else None
+    if storage != "VARCHAR":
+        return storage
+    usual = rules.default_collation(schema)
+    collation = rules.collation(own.this.name) if own else usual
+    return f"{storage} COLLATE {collation or 'C'}" if collation or usual else storage
 
 
 def session_setup(schema: Schema) -> list[str]:
     """Settings and macros that translated SQL relies on."""
-    return []
+    collation = _RULES[schema.dialect].default_collation(schema) if schema.dialect in _RULES else None
+    return [f"SET default_collation = '{collation}'"] if collation else []
 
 
 def unreadable(text: str, dialect: str, reason: str) -> Rejected:
     """The verdict on a text that sqlglot cannot parse."""
-    try:
-        _parser().extract_statements(text)
-    except duckdb.Error as error:
-        if dialect == NATIVE:
-            return Rejected(Verdict.ERROR, _first_lines(error))
+    if dialect == NATIVE:
+        if complaint := syntax.duckdb_complaint(text):
+            return invalid(_first_lines(complaint))
+    elif syntax.is_surely_invalid(text, dialect):
+        return invalid(f"{reason[:1].upper()}{reason[1:]}.")
     return Rejected(Verdict.UNSUPPORTED, f"It may be valid, but packcore cannot read it: {reason}.")
 
 
@@ -62,17 +102,36 @@ def rejection(error: duckdb.Error, schema: Schema) -> Rejected:
     message = _first_lines(error)
     if isinstance(error, _NOT_ALLOWED):
         return Rejected(Verdict.ERROR, f"This is not allowed. {message}")
-    if schema.dialect == NATIVE and isinstance(error, DATA_ERRORS):
-        return Rejected(Verdict.FAILED, message)
+    if isinstance(error, DATA_ERRORS):
+        if schema.dialect == NATIVE:
+            return Rejected(Verdict.FAILED, message)
+        if known := _known_data_error(message):
+            return known
     if schema.dialect == NATIVE and isinstance(error, _INVALID):
         return Rejected(Verdict.ERROR, message)
     return Rejected(Verdict.UNSUPPORTED, f"It may be valid, but DuckDB cannot run it. {message}")
 
 
+def _known_data_error(message: str) -> Rejected | None:
+    """Any other may come from the translation, so it fails nobody."""
+    if FAILS in message:
+        return Rejected(Verdict.FAILED, message.partition(FAILS)[2])
+    if DOUBTS in message:
+        return unsupported(message.partition(DOUBTS)[2])
+    if "More than one row returned by a subquery" in message:
+        return Rejected(Verdict.FAILED, "a subquery that stands for one value returns more than one row")
+    if _TOO_BIG.search(message):
+        return Rejected(Verdict.FAILED, "a number has more digits than its type holds")
+    return None
+
+
+def _without_default_namespace(statement: exp.Expr) -> exp.Expr:
+    tree = statement.copy()
+    for node in tree.find_all(exp.Table, exp.Column):
+        if node.text("db").lower() in DEFAULT_NAMESPACES:
+            node.set("db", None)
+    return tree
+
+
 def _first_lines(error: duckdb.Error) -> str:
     return " ".join(str(error).partition("\n\n")[0].split())[:300]
-
-
-@cache
-def _parser() -> duckdb.DuckDBPyConnection:
-    return connect(Limits())

@@ -1,0 +1,219 @@
+"""MySQL converts anything to anything: booleans and dates to numbers, texts to numbers and to dates."""
+
+import re
+from datetime import datetime
+
+from sqlglot import exp
+
+from packcore.engine.dialects import arithmetic, nodes
+from packcore.engine.dialects.mysql.types import storage, type_of
+from packcore.engine.dialects.refusals import invalid, unsupported
+from packcore.engine.dialects.rules import Handler
+from packcore.engine.dialects.scope import Scope
+from packcore.engine.dialects.values import (
+    BIGINT,
+    DATE,
+    FLOAT,
+    INT,
+    INTEGERS,
+    MOMENTS,
+    NULL,
+    NUMBERS,
+    TEXT,
+    TEXTS,
+    TIMESTAMP,
+    Kind,
+    Type,
+    Value,
+    sizes_of,
+    widest,
+)
+
+_LEADING_NUMBER = r"^\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+_PUNCTUATED = re.compile(
+    r"\s*(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T]+(\d\d?)(?::(\d\d?)(?::(\d\d?)(?:\.(\d{1,6}))?)?)?)?\s*"
+)
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)())?")
+_WORDS = (*TEXTS, Kind.ENUM)
+
+
+def as_number(value: Value) -> Value:
+    if value.kind in NUMBERS:
+        return value
+    if value.kind in (Kind.BOOL, Kind.NULL):
+        return Value(nodes.cast(value.node, "INTEGER"), INT)
+    if value.constant is not None:
+        leading = re.match(_LEADING_NUMBER, value.constant)
+        return Value(nodes.cast(nodes.number(float(leading[0]) if leading else 0), "DOUBLE"), FLOAT)
+    if value.kind in TEXTS:
+        template = f"CAST(regexp_replace(regexp_extract($1, '{_LEADING_NUMBER}'), '^$', '0') AS DOUBLE)"
+        return Value(nodes.fill(template, value.node), FLOAT)
+    if value.kind in MOMENTS:
+        format = "%Y%m%d" if value.kind == Kind.DATE else "%Y%m%d%H%M%S"
+        return Value(nodes.cast(nodes.call("strftime", value.node, nodes.string(format)), "BIGINT"), BIGINT)
+    raise unsupported(f"a value of type {value.kind} as a number")
+
+
+def as_text(value: Value) -> Value:
+    if value.kind in TEXTS:
+        return value
+    if value.kind == Kind.FLOAT:
+        return Value(arithmetic.float_text(value.node), TEXT)
+    if value.kind == Kind.BOOL or value.kind in NUMBERS:
+        return Value(arithmetic.digits_text(as_number(value)), TEXT)
+    if value.kind in (Kind.OTHER, Kind.INTERVAL):
+        raise unsupported(f"a value of type {value.kind} as a text")
+    return Value(nodes.cast(value.node, "VARCHAR"), TEXT)
+
+
+def as_moment(value: Value) -> Value:
+    """A constant that is no date is an error in some versions and places, and NULL in others."""
+    if value.kind in MOMENTS:
+        return value
+    if isinstance(value.node, exp.Literal):
+        moment = _moment_in(value.node.name)
+        if moment is None:
+            raise unsupported(f"{value.node.sql()} as a date")
+        has_time = len(value.node.name.strip()) > len("2000-01-01")
+        text, type = (str(moment), TIMESTAMP) if has_time else (str(moment.date()), DATE)
+        return Value(nodes.cast(nodes.string(text), type.kind.name), type)
+    if value.kind in INTEGERS:
+        return Value(nodes.fill("CAST(try_strptime(CAST($1 AS TEXT), '%Y%m%d') AS DATE)", value.node), DATE)
+    if value.kind in (*TEXTS, Kind.NULL):
+        return Value(nodes.fill("TRY_CAST($1 AS TIMESTAMP)", value.node), TIMESTAMP)
+    raise unsupported(f"a value of type {value.kind} as a date")
+
+
+def _moment_in(text: str) -> datetime | None:
+    match = _PUNCTUATED.fullmatch(text) or _COMPACT.fullmatch(text)
+    if match is None:
+        return None
+    year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
+    try:
+        return datetime(year, month, day, hour, minute, second, int((match[7] or "").ljust(6, "0")))
+    except ValueError:
+        return None
+
+
+def as_whole(value: Value) -> Value:
+    number = as_number(value)
+    if number.kind in INTEGERS:
+        return number
+    if value.kind in TEXTS:
+        return Value(nodes.fill("CAST(trunc($1) AS BIGINT)", number.node), BIGINT)
+    is_exact = number.kind != Kind.FLOAT
+    return Value(nodes.cast(nodes.rounded(number, nodes.number(0)) if is_exact else number.node, "BIGINT"), BIGINT)
+
+
+def argument(value: Value, wanted: str) -> Value | None:
+    match wanted:
+        case "any":
+            return value
+        case "text":
+            return as_text(value)
+        case "number":
+            return as_number(value)
+        case "float":
+            return Value(nodes.cast(as_number(value).node, "DOUBLE"), FLOAT)
+        case "int":
+            return value if value.node.is_int else Value(nodes.cast(as_whole(value).node, "INTEGER"), INT)
+        case "moment":
+            return as_moment(value)
+    return value if value.kind == wanted.removeprefix("varying ") else None
+
+
+def condition(value: Value) -> exp.Expr:
+    if value.kind == Kind.BOOL:
+        return value.node
+    return nodes.binary(exp.NEQ, nodes.settled(as_number(value)), nodes.number(0))
+
+
+def comparable(values: list[Value]) -> list[exp.Expr]:
+    kinds = {value.kind for value in values} - {Kind.NULL}
+    if Kind.ENUM not in kinds and Kind.NUMERIC not in kinds and len(kinds) <= 1:
+        return [value.node for value in values]
+    if kinds <= {*_WORDS}:
+        return [as_text(value).node for value in values]
+    if kinds <= {Kind.TIME, Kind.LITERAL}:
+        return [nodes.cast(value.node, "TIME") for value in values]
+    if kinds & {*MOMENTS} and all(
+        value.kind not in (*NUMBERS, Kind.BOOL) or _is_date_number(value) for value in values
+    ):
+        return [as_moment(value).node for value in values]
+    numbers = [as_number(value) for value in values]
+    if Kind.NUMERIC in kinds:
+        return [nodes.settled(value) if value.kind != Kind.FLOAT else value.node for value in numbers]
+    return [value.node for value in numbers]
+
+
+def _is_date_number(value: Value) -> bool:
+    return value.node.is_int and _moment_in(value.node.name) is not None
+
+
+def unified(values: list[Value]) -> tuple[list[exp.Expr], Type]:
+    types = [value.type for value in values if value.kind != Kind.NULL] or [NULL]
+    kinds = {type.kind for type in types}
+    if kinds <= {*NUMBERS, Kind.BOOL} and kinds != {Kind.BOOL}:
+        numbers = [value if value.kind == Kind.NULL else as_number(value) for value in values]
+        return [value.node for value in numbers], widest([v.type for v in numbers if v.kind != Kind.NULL], NUMBERS)
+    if kinds <= {*MOMENTS}:
+        return [value.node for value in values], widest(types, MOMENTS)
+    if len(kinds) == 1 and not kinds & {*_WORDS}:
+        return [value.node for value in values], types[0]
+    return [as_text(value).node for value in values], TEXT
+
+
+def assigned(value: Value, type: Type) -> exp.Expr:
+    if value.kind == Kind.NULL:
+        return value.node
+    if type.kind in MOMENTS:
+        return as_moment(value).node if isinstance(value.node, exp.Literal) or value.kind in NUMBERS else value.node
+    if type.kind in _WORDS:
+        return as_text(value).node
+    if value.kind == Kind.NUMERIC and type.kind in (*INTEGERS, Kind.DECIMAL):
+        return nodes.rounded(value, nodes.number(type.size))
+    return value.node
+
+
+def shown(value: Value) -> Value:
+    """A quotient keeps spare digits while it is computed with, and loses them here."""
+    if value.kind != Kind.NUMERIC or isinstance(value.node, exp.Round):
+        return value
+    return Value(nodes.rounded(value, nodes.number(value.type.size)), value.type)
+
+
+def _cast(node: exp.Cast, scope: Scope) -> Value:
+    value, type = scope.value(node.this), type_of(node.to)
+    if node.to.this == exp.DType.BINARY and not node.to.expressions:
+        return Value(nodes.binary(exp.Collate, as_text(value).node, exp.var("C")), TEXT)
+    if node.to.this in (exp.DType.TEXT, exp.DType.BOOLEAN):
+        raise invalid(f"MySQL cannot cast to {node.to.sql()}. Use CHAR, SIGNED, DECIMAL, DATE or DATETIME.")
+    if node.to.this == exp.DType.UBIGINT:
+        whole = as_whole(value).node
+        return Value(nodes.cast(nodes.cast(whole, "UBIGINT"), "BIGINT"), BIGINT)
+    if type.kind in INTEGERS and node.to.this != exp.DType.YEAR:
+        return as_whole(value)
+    if type.kind == Kind.TEXT:
+        text = as_text(value).node
+        return Value(
+            nodes.call("left", text, *map(nodes.number, sizes_of(node.to))) if node.to.expressions else text, TEXT
+        )
+    if type.kind == Kind.DECIMAL:
+        return Value(_clamped(as_number(value), node.to, type), type)
+    if type.kind in (*MOMENTS, Kind.FLOAT):
+        converted = as_number(value) if type.kind == Kind.FLOAT else as_moment(value)
+        return Value(nodes.cast(converted.node, storage(node.to)), type)
+    if type.kind == Kind.TIME and value.kind in (Kind.TIMESTAMP, Kind.TIME, Kind.LITERAL):
+        return Value(nodes.cast(value.node, "TIME"), type)
+    raise unsupported(f"a cast from {value.kind} to {node.to.sql('mysql')}")
+
+
+def _clamped(value: Value, declared: exp.DataType, type: Type) -> exp.Expr:
+    """A number that is too big for the decimal becomes the biggest that fits."""
+    whole_digits = min(38, [*sizes_of(declared), 10][0]) - type.size
+    most = nodes.number(f"{'9' * whole_digits or 0}.{'9' * type.size}".rstrip("."))
+    exact = nodes.cast(nodes.rounded(value, nodes.number(type.size)), f"DECIMAL(38, {type.size})")
+    return nodes.fill("CASE WHEN $1 > $2 THEN $2 WHEN $1 < -$2 THEN -$2 ELSE $1 END", exact, most)
+
+
+HANDLERS: dict[type[exp.Expr], Handler] = {exp.Cast: _cast}

@@ -1,0 +1,60 @@
+"""What a dialect has to say for itself. The shared translation asks nothing else of it."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from sqlglot import exp
+
+from packcore.engine.dialects.catalog import Catalog
+from packcore.engine.dialects.values import Type, Value
+from packcore.engine.schema import Schema
+
+if TYPE_CHECKING:
+    from packcore.engine.dialects.scope import Scope
+
+Handler = Callable[[Any, "Scope"], Value]
+"""Translates one class of node. A class without a handler is unsupported."""
+Function = Callable[[list[Value], "Scope"], Value]
+"""Translates a call that a line of the catalog cannot express."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    name: str
+    title: str
+    handlers: Mapping[type[exp.Expr], Handler]
+    catalog: Catalog
+    functions: Mapping[str, Function]
+    structured: Collection[str]
+    """The functions that sqlglot may parse into its own classes, since it loses nothing of them."""
+
+    type_of: Callable[[exp.DataType], Type]
+    storage: Callable[[exp.DataType], str]
+    collation: Callable[[str | None], str | None]
+    """DuckDB's name for one of the dialect's collations, or for its default. None is by code point."""
+
+    argument: Callable[[Value, str], Value | None]
+    """A value as the catalog's parameter type, if the dialect converts it without being asked."""
+    condition: Callable[[Value], exp.Expr]
+    comparable: Callable[[list[Value]], list[exp.Expr]]
+    unified: Callable[[list[Value]], tuple[list[exp.Expr], Type]]
+    """The branches of a CASE or a UNION, in one type."""
+    assigned: Callable[[Value, Type], exp.Expr]
+    shown: Callable[[Value], Value]
+    """A value as it leaves a query."""
+    column_name: Callable[[exp.Expr], str]
+    """What an expression without an alias is called."""
+
+    def folded(self, identifier: exp.Expr) -> str:
+        """A name as the dialect compares it. PostgreSQL folds only ASCII letters, and only outside quotes."""
+        if self.name != "postgres":
+            return identifier.name.lower()
+        return identifier.name if identifier.args.get("quoted") else identifier.name.encode().lower().decode()
+
+    def spelt(self, identifier: exp.Expr) -> str:
+        """A name as the dialect shows it."""
+        return self.folded(identifier) if self.name == "postgres" else identifier.name
+
+    def default_collation(self, schema: Schema) -> str | None:
+        return self.collation(schema.collation)

@@ -1,0 +1,151 @@
+"""Whether a text is surely not SQL of its dialect.
+
+sqlglot is no judge of that: it forgives slips that every server refuses, and it fails on rare but valid forms.
+"""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from functools import cache
+from itertools import pairwise
+
+import duckdb
+from sqlglot import Dialect
+from sqlglot.errors import TokenError
+from sqlglot.tokenizer_core import Token, TokenType
+
+from packcore.engine.connection import connect
+from packcore.engine.dialects.refusals import invalid
+from packcore.engine.dialects.rules import Rules
+from packcore.engine.limits import Limits
+
+_T = TokenType
+_CLAUSES = {_T.FROM: 1, _T.JOIN: 1, _T.WHERE: 2, _T.GROUP_BY: 3, _T.HAVING: 4, _T.ORDER_BY: 5, _T.LIMIT: 6}
+_ENDS_A_LIST = {*_CLAUSES, _T.R_PAREN, _T.COMMA, _T.UNION, _T.INTERSECT, _T.EXCEPT}
+_OPENS_A_LIST = {_T.SELECT, _T.L_PAREN, _T.GROUP_BY, _T.ORDER_BY, _T.FROM}
+_WANTS_MORE = {_T.COMMA, _T.GROUP_BY, _T.ORDER_BY, _T.ON, _T.ALIAS}
+_FOREIGN_OPERATORS = {"postgres": {"==", "<=>"}, "mysql": {"==", "::", "ILIKE"}, "sqlite": {"::", "<=>", "ILIKE"}}
+# sqlglot parses these calls by itself in every dialect, so their names would not reach the catalog.
+_FOREIGN_CALLS = {
+    "postgres": {"IF", "TRY_CAST", "SAFE_CAST"},
+    "mysql": {"STRING_AGG", "TRY_CAST", "SAFE_CAST"},
+    "sqlite": {"EXTRACT", "POSITION", "CONVERT", "CHR", "TRY_CAST", "SAFE_CAST"},
+}
+
+# Forms that may be valid although neither sqlglot nor DuckDB reads them.
+_RARE = {
+    "postgres": re.compile(
+        r"[@#?&|~^!<>*/-]{2,}|[@#?]|\b(XML\w+|JSON\w*|OPERATOR|SEARCH|CYCLE|ROWS FROM|NORMALIZED|DOCUMENT|UESCAPE|"
+        r"TABLESAMPLE|OVERRIDING|CURRENT OF|VARIADIC|COLLATION|SIMILAR|TREAT|ONLY|FOR|SYMMETRIC|TO|AT|"
+        r"GROUP BY DISTINCT)\b"
+    ),
+    "mysql": re.compile(
+        r"[@{!]|:=|\b(SQL_\w+|\w+_PRIORITY|DELAYED|QUICK|STRAIGHT_JOIN|DISTINCTROW|SOUNDS|MEMBER|MATCH|BINARY|CHARSET|"
+        r"CHARACTER|CONVERT|CHAR|INDEX|KEY|IGNORE|FORCE|LOCK|FOR|INTO OUTFILE|PROCEDURE|ROW|JSON\w*|UNSIGNED|SIGNED|"
+        r"INTERVAL|ROLLUP|DUAL|VALUE|_\w+|\d+[A-DF-Z_]\w*)\b|\bGROUP BY\b.*\b(ASC|DESC)\b.*\b(HAVING|ORDER BY)\b"
+    ),
+}
+_EVERYDAY_STARTS = {_T.SELECT, _T.WITH, _T.L_PAREN, _T.INSERT, _T.UPDATE, _T.DELETE, _T.FROM}
+_OTHER_STARTS = re.compile(
+    "ABORT|ALTER|ANALY[SZ]E|BEGIN|BINLOG|CACHE|CALL|CHANGE|CHECK|CHECKPOINT|CHECKSUM|CLOSE|CLUSTER|COMMENT|COMMIT|COPY|"
+    "CREATE|DEALLOCATE|DECLARE|DELIMITER|DESC|DESCRIBE|DISCARD|DO|DROP|END|EXECUTE|EXPLAIN|FETCH|FLUSH|GRANT|HANDLER|"
+    "IMPORT|LISTEN|LOAD|LOCK|MERGE|MOVE|NOTIFY|OPTIMIZE|PREPARE|REASSIGN|REFRESH|REINDEX|RELEASE|RENAME|REPAIR|REPLACE|"
+    r"RESET|RETURN|REVOKE|ROLLBACK|SAVEPOINT|SECURITY|SET|SHOW|START|TABLE|TRUNCATE|UNLISTEN|UNLOCK|USE|VACUUM|VALUES|\\"
+)
+_MYSQL_WORDS = {"DIV": "/", "MOD": "%", "XOR": "OR", "||": "OR", "&&": "AND", "<=>": "=", "REGEXP": "LIKE"}
+_MYSQL_WORDS |= {"RLIKE": "LIKE", "SEPARATOR": ","}
+
+
+def require_well_formed(tokens: list[Token], rules: Rules) -> None:
+    """Refuses one statement for the slips that sqlglot forgives."""
+    for token, problem in _slips(tokens, rules):
+        raise invalid(f'Syntax error at line {token.line}, near "{token.text}": {problem}.')
+
+
+def _slips(tokens: list[Token], rules: Rules) -> Iterator[tuple[Token, str]]:
+    foreign = _FOREIGN_OPERATORS[rules.name]
+    for token, following in pairwise(tokens):
+        kind, next_kind = token.token_type, following.token_type
+        if (kind == _T.COMMA and next_kind in _ENDS_A_LIST) or (kind in _OPENS_A_LIST and next_kind == _T.COMMA):
+            yield following, "there is a comma too many"
+        elif kind in (_T.GROUP_BY, _T.ON) and next_kind in _CLAUSES:
+            yield following, f"{token.text} is not finished"
+        elif kind in (_T.EQ, _T.DCOLON, _T.NULLSAFE_EQ, _T.ILIKE) and token.text.upper() in foreign:
+            yield token, f"{rules.title} has no such operator"
+        elif next_kind == _T.L_PAREN and kind == _T.VAR and token.text.upper() in _FOREIGN_CALLS[rules.name]:
+            yield token, f"{rules.title} has no such function"
+        elif rules.name == "mysql" and kind == _T.VAR and f"{token.text} {following.text}".upper() in _NULL_ORDERS:
+            yield token, "MySQL has no NULLS FIRST or NULLS LAST"
+    if tokens[-1].token_type in _WANTS_MORE and tokens[0].token_type in _EVERYDAY_STARTS:
+        yield tokens[-1], "the statement is not finished"
+    if tokens[0].token_type == _T.FROM:
+        yield tokens[0], "a query starts with SELECT"
+    yield from _misplaced_clauses(tokens)
+
+
+_NULL_ORDERS = ("NULLS FIRST", "NULLS LAST")
+
+
+def _misplaced_clauses(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
+    """For each open bracket, the last clause of its SELECT; None if it holds none."""
+    reached: list[int | None] = [None]
+    for before, token in pairwise([tokens[0], *tokens]):
+        kind = token.token_type
+        if kind == _T.L_PAREN:
+            reached.append(None)
+        elif kind == _T.R_PAREN and len(reached) > 1:
+            reached.pop()
+        elif kind in (_T.SELECT, _T.UNION, _T.INTERSECT, _T.EXCEPT, _T.SET):
+            reached[-1] = 0 if kind == _T.SELECT else None
+        elif (
+            kind in _CLAUSES
+            and reached[-1] is not None
+            and before.token_type not in (_T.DISTINCT, _T.DOT, _T.ALIAS, _T.FOR)
+        ):
+            if _CLAUSES[kind] < reached[-1]:
+                yield token, "clauses go in the order SELECT, FROM, WHERE, GROUP BY, HAVING, ORDER BY, LIMIT"
+            reached[-1] = _CLAUSES[kind]
+
+
+def is_surely_invalid(text: str, dialect: str) -> bool:
+    """Of one statement that sqlglot cannot read. A second parser must refuse it too, and it must hold no rare form."""
+    if dialect == "sqlite":
+        return _sqlite_refuses(text)
+    try:
+        tokens = Dialect.get_or_raise(dialect).tokenize(text)
+    except TokenError:
+        return dialect == "mysql" or duckdb_complaint(text) is not None
+    words = [
+        "'text'" if "STRING" in t.token_type.name else '"name"' if t.token_type == _T.IDENTIFIER else t.text.upper()
+        for t in tokens
+    ]
+    if _OTHER_STARTS.fullmatch(words[0]) or _RARE[dialect].search(" ".join(words)):
+        return False
+    if dialect == "mysql":
+        text = re.sub(r"LIMIT \d+ ,", "LIMIT", " ".join(_MYSQL_WORDS.get(word, word) for word in words))
+    return duckdb_complaint(text) is not None
+
+
+def duckdb_complaint(text: str) -> duckdb.Error | None:
+    try:
+        _parser().extract_statements(text)
+    except duckdb.Error as error:
+        return error
+    return None
+
+
+def _sqlite_refuses(text: str) -> bool:
+    """SQLite reads a whole statement before it looks for any table, so an empty database will do."""
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.set_authorizer(lambda *request: sqlite3.SQLITE_DENY)
+        try:
+            connection.execute(f"EXPLAIN {text}")
+        except (sqlite3.Error, ValueError) as error:
+            return bool(re.search("syntax error|unrecognized token|incomplete input", str(error)))
+    return False
+
+
+@cache
+def _parser() -> duckdb.DuckDBPyConnection:
+    return connect(Limits())

@@ -1,0 +1,110 @@
+"""Translated expressions, and the types that they have in the pack's dialect."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlglot import exp
+
+
+class Kind(StrEnum):
+    NULL = "null"
+    LITERAL = "unknown"
+    """A quoted constant, which takes its type from where it stands."""
+    BOOL = "boolean"
+    INT = "integer"
+    BIGINT = "bigint"
+    DECIMAL = "decimal"
+    NUMERIC = "numeric"
+    """Exact in the dialect, but held as a DOUBLE, since DuckDB cannot divide decimals."""
+    FLOAT = "float"
+    TEXT = "text"
+    CHAR = "character"
+    """Padded with spaces in the dialect, and held without them."""
+    ENUM = "enum"
+    DATE = "date"
+    TIMESTAMP = "timestamp"
+    ZONED = "timestamptz"
+    TIME = "time"
+    INTERVAL = "interval"
+    ARRAY = "array"
+    MIXED = "mixed"
+    """A number in some rows and a text in others."""
+    OTHER = "other"
+    """It can be selected, counted and compared with its like, and nothing more."""
+
+
+INTEGERS = (Kind.INT, Kind.BIGINT)
+NUMBERS = (*INTEGERS, Kind.DECIMAL, Kind.NUMERIC, Kind.FLOAT)
+"""Narrowest first, as are `MOMENTS`."""
+MOMENTS = (Kind.DATE, Kind.TIMESTAMP, Kind.ZONED)
+TEXTS = (Kind.TEXT, Kind.CHAR, Kind.LITERAL)
+
+
+class Type(NamedTuple):
+    kind: Kind
+    size: int = 0
+    """Digits after the point, or the length of a padded text."""
+    element: "Type | None" = None
+    prints_alike: bool = True
+    """False for a number that the dialect may print with other trailing zeros than DuckDB."""
+    affinity: Kind | None = None
+    """In SQLite, what a column turns the other side of a comparison into."""
+
+
+class Value(NamedTuple):
+    node: exp.Expr
+    """For DuckDB. A node has one parent, so whoever uses a value twice copies it."""
+    type: Type
+    is_integer: exp.Expr | None = None
+    """In SQLite, where a number's type varies by row: the condition under which it is an integer."""
+
+    @property
+    def kind(self) -> Kind:
+        return self.type.kind
+
+    @property
+    def constant(self) -> str | None:
+        """The text of a quoted constant."""
+        return self.node.name if self.node.is_string else None
+
+    def copy(self) -> "Value":
+        return self._replace(node=self.node.copy())
+
+
+NULL, LITERAL, BOOL, TEXT = Type(Kind.NULL), Type(Kind.LITERAL), Type(Kind.BOOL), Type(Kind.TEXT)
+INT, BIGINT, FLOAT = Type(Kind.INT), Type(Kind.BIGINT), Type(Kind.FLOAT)
+NUMERIC = Type(Kind.NUMERIC, prints_alike=False)
+DATE, TIMESTAMP, INTERVAL = Type(Kind.DATE), Type(Kind.TIMESTAMP), Type(Kind.INTERVAL)
+OTHER = Type(Kind.OTHER)
+
+_D = exp.DType
+_KINDS = {
+    **dict.fromkeys(exp.DataType.INTEGER_TYPES - {_D.BIT}, Kind.INT),
+    **dict.fromkeys((*exp.DataType.TEXT_TYPES, _D.TINYTEXT, _D.MEDIUMTEXT, _D.LONGTEXT), Kind.TEXT),
+    **dict.fromkeys((_D.BIGINT, _D.UBIGINT), Kind.BIGINT),
+    **dict.fromkeys((_D.DECIMAL, _D.UDECIMAL), Kind.DECIMAL),
+    **dict.fromkeys((_D.FLOAT, _D.DOUBLE, _D.UDOUBLE), Kind.FLOAT),
+    **dict.fromkeys((_D.TIMESTAMP, _D.DATETIME, _D.TIMESTAMPNTZ), Kind.TIMESTAMP),
+    _D.BOOLEAN: Kind.BOOL,
+    _D.DATE: Kind.DATE,
+    _D.TIMESTAMPTZ: Kind.ZONED,
+    _D.TIME: Kind.TIME,
+    _D.INTERVAL: Kind.INTERVAL,
+    _D.ENUM: Kind.ENUM,
+}
+
+
+def kind_of(declared: exp.DataType) -> Kind:
+    """What a type's name means in standard SQL. Each dialect has its exceptions."""
+    return _KINDS.get(declared.this, Kind.OTHER)
+
+
+def sizes_of(declared: exp.DataType) -> list[int]:
+    return [int(size.name) for size in declared.expressions if size.name.isdigit()]
+
+
+def widest(types: list[Type], order: tuple[Kind, ...]) -> Type:
+    """The first kind in `order` that holds them all, with room for all their digits."""
+    sizes = {type.size for type in types}
+    prints_alike = len(sizes) == 1 and all(type.prints_alike for type in types)
+    return Type(max((type.kind for type in types), key=order.index), max(sizes), prints_alike=prints_alike)

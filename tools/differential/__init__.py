@@ -1,0 +1,1 @@
+"""Compares the embedded translation with real PostgreSQL, MariaDB and SQLite."""
