@@ -63,7 +63,7 @@ class Shrinker:
         batch = self._alone(_thawed(frozen))
         breaches = (batch.plain(invariant, 0) for invariant in self.invariants)
         is_legal = all(isinstance(outcome, Result) and not outcome.rows for outcome in breaches)
-        return is_legal and isinstance(self.question.answers_on(batch)[0], Result)
+        return is_legal and isinstance(self.question.answers(batch.databases)[0], Result)
 
     def _alone(self, database: Database) -> Batch:
         return Batch([database], self.schema, self.question.limits)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from packcore.checks.cardinality import wrong_count
 from packcore.checks.diff import may_differ
+from packcore.checks.normalize import Form
 from packcore.checks.ranked import Ranked
 from packcore.checks.rounding import DOWN, UP, nudged
 from packcore.checks.ties import tie_twins
@@ -38,18 +39,19 @@ class Question:
 
         A generated database is also given up when the reference rounds a half or divides by zero on it.
         """
-        return self.answers_on(Batch(databases, self.schema, self.limits), generated)
+        return self.settled(databases, self.likely_answers(Batch(databases, self.schema, self.limits), generated))
 
-    def answers_on(self, batch: Batch, generated: bool = True) -> list[Result | str]:
+    def likely_answers(self, batch: Batch, generated: bool = True) -> list[Result | str]:
+        """All that the batch itself can tell. They count only once they are `settled`."""
         answers = [self._usable(outcome, generated) for outcome in self.reference.outcomes(batch)]
-        for reason, rival, where in self._rivals(batch, generated):
-            for number, other in enumerate(rival.outcomes(where)):
-                answer = answers[number]
-                if isinstance(answer, Result) and (
-                    isinstance(other, Rejected) or may_differ(answer, other, rival.form)
-                ):
-                    answers[number] = reason
+        for reason, rival in self._rivals(generated):
+            answers = _agreed(answers, rival, batch, reason)
         return answers
+
+    def settled(self, databases: Sequence[Database], answers: Sequence[Result | str]) -> list[Result | str]:
+        """Gives up the answers that change when the rows are stored the other way round."""
+        backwards = [{key: rows[::-1] for key, rows in database.items()} for database in databases]
+        return _agreed(answers, self.reference, Batch(backwards, self.schema, self.limits), ON_A_TIE)
 
     def _usable(self, outcome: Outcome, generated: bool) -> Result | str:
         if isinstance(outcome, Rejected):
@@ -61,15 +63,13 @@ class Question:
             return "the reference divides by zero"
         return outcome
 
-    def _rivals(self, batch: Batch, generated: bool) -> Iterator[tuple[str, Ranked, Batch]]:
-        backwards = [{key: rows[::-1] for key, rows in database.items()} for database in batch.databases]
-        yield ON_A_TIE, self.reference, Batch(backwards, self.schema, self.limits)
+    def _rivals(self, generated: bool) -> Iterator[tuple[str, Ranked]]:
         for twin in self._tie_twins:
-            yield ON_A_TIE, twin, batch
+            yield ON_A_TIE, twin
         for twin in self._rounding_twins if generated else ():
-            yield "the reference rounds a half", twin, batch
+            yield "the reference rounds a half", twin
         for label, alt in self.alts.items():
-            yield f'the alt "{label}" disagrees with the reference', alt, batch
+            yield f'the alt "{label}" disagrees with the reference', alt
 
     @cached_property
     def _tie_twins(self) -> list[Ranked]:
@@ -87,3 +87,22 @@ class Question:
             ]
         except Rejected:
             return []
+
+
+def _agreed(answers: Sequence[Result | str], rival: Ranked, batch: Batch, reason: str) -> list[Result | str]:
+    return [
+        reason if isinstance(answer, Result) and tells_apart(answer, other, rival.form) else answer
+        for answer, other in zip(answers, rival.outcomes(batch), strict=True)
+    ]
+
+
+def tells_apart(expected: Result, outcome: Outcome, form: Form) -> bool:
+    """As `may_differ`, but quick on the results that are plainly equal or plainly not, as most in a search are."""
+    if not isinstance(outcome, Result) or len(outcome.rows) != len(expected.rows):
+        return True
+    if outcome.ranks == expected.ranks and (
+        outcome.rows == expected.rows
+        or (not form.ordered and sorted(map(repr, outcome.rows)) == sorted(map(repr, expected.rows)))
+    ):
+        return False
+    return may_differ(expected, outcome, form)

@@ -1,27 +1,30 @@
 """Legal databases for a task to choose from: realistic ones for its sample, and tiny ones for its sweep."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from random import Random
 
 from sqlglot import exp
 
-from packcore.engine.limits import AUTHOR_LIMITS
-from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, Schema, Table
-from packcore.materialize.edges import Weights, edge_values, literal_values, mixed
-from packcore.materialize.generate import Blueprint, Style, draw, parents_first
+from packcore.materialize.blueprint import blueprint_of, parents_first
+from packcore.materialize.edges import edge_values, literal_values, mixed
+from packcore.materialize.families import Family, family_of
+from packcore.materialize.generate import Style, TableDraw, draw, in_schema_order
 from packcore.materialize.ground import Ground
 from packcore.materialize.hints import Hints, hints_of
-from packcore.materialize.pools import pools_of
-from packcore.materialize.realistic import faker_for, realistic_values
+from packcore.materialize.pools import Offer
+from packcore.materialize.realistic import language_of, realistic_values
 from packcore.materialize.repair import legal_ones
+from packcore.materialize.slices import Slicer
+from packcore.materialize.variation import varied
 from packcore.pack.materialization import SAMPLE
 from packcore.pack.sweep import Database
-from packcore.verdict import Rejected, Verdict
 
-_AUTHORED_VALUES = 24
+_AUTHORED_VALUES = 40
 _LAST_RESORT = 1e-6
+_TOP_UPS = 12
+_MANY_ROWS = 15
 
 
 @lru_cache(maxsize=2)
@@ -32,108 +35,165 @@ def pack_sample(ground: Ground) -> Database:
     return max(realistic(ground, [], seed=0, count=4), key=len, default={})
 
 
-def realistic(ground: Ground, trees: Sequence[exp.Expr], seed: int, count: int) -> list[Database]:
-    schema, fake = ground.schema, faker_for(ground.domain.description)
-    hints, own = hints_of(trees, _checks(schema)), hints_of(trees)
+def realistic(
+    ground: Ground, trees: Sequence[exp.Expr], seed: int, count: int, quotas: Mapping[str, int] | None = None
+) -> list[Database]:
+    """Up to `count` of them. Each has exactly the rows that `quotas` gives, in the tables that it names."""
+    schema, language, quotas = ground.schema, language_of(ground.domain.description), quotas or {}
+    hints, rng = hints_of(trees, schema), Random(seed)
+    public = [ground.authored[SAMPLE]] if SAMPLE in ground.authored else []  # no other values may be shown
+    most = max([25, *quotas.values()])
 
-    def values(table: Table, column: Column) -> Weights:
+    def offer(table: Table, column: Column) -> Offer:
+        authored = _authored(public, table, column)
+        usual = realistic_values(table, column, schema, language, most)
         edges = edge_values(column, hints, schema.now, [])
-        usual = _authored(ground, table, column) or realistic_values(table, column, schema.now, fake)
-        return mixed((1, usual), (0.5, literal_values(column, own)), (_LAST_RESORT, edges))
+        asked = (
+            list(literal_values(column, hints)) if column.name in hints.columns or hints.filters[column.name] else []
+        )
+        weights = mixed((1, authored or usual.values), (0.6, asked), (_LAST_RESORT, [*usual.values, *edges]))
+        is_serial = family_of(column) == Family.INTEGER and all(value in usual.values[:5] for value in asked[:1])
+        in_turn = usual.in_turn and not authored and (not asked or (is_serial and (column.name,) in table.keys))
+        return Offer(weights, hints.filters[column.name], usual.values if in_turn else ())
 
-    order = parents_first(schema, schema.tables)
-    blueprint, rng = _blueprint(ground, order, own, values), Random(seed)
-    styles = (
-        Style(_realistic_sizes(schema, order, rng), 0.1, (4, 12) if trees and n % 2 else (40, 60)) for n in range(count)
-    )
-    databases = [_in_key_order(draw(blueprint, style, rng), schema) for style in styles]
-    return legal_ones(databases, ground, rng)
+    blueprint = blueprint_of(ground, hints, offer)
+    sizes = [_realistic_sizes(schema, hints, rng) | dict(quotas) for _ in range(count)]
+    styles = [
+        Style(rows, 0.08, (4, 12), aim=0.7) if trees and number % 2 else Style(rows, 0.08, (2 * most, 3 * most))
+        for number, rows in enumerate(sizes)
+    ]
+    databases = legal_ones([draw(blueprint, style, rng) for style in styles], ground, rng)
+    for _ in range(_TOP_UPS if quotas else 0):
+        if any(_meets(database, quotas) for database in databases):
+            break
+        for database in databases:  # repair has dropped some rows
+            for key, plan in blueprint.plans.items():
+                if (lack := quotas.get(key, 0) - len(database.get(key, ()))) > 0:
+                    palettes = {position: pool.draw(rng, most) for position, pool in plan.pools.items()}
+                    database[key] = TableDraw(plan, styles[0], database, dict(palettes), rng).add(lack)
+        databases = legal_ones(databases, ground, rng)
+    return [in_schema_order(database, blueprint) for database in databases if _meets(database, quotas)]
 
 
 def tiny(ground: Ground, trees: Sequence[exp.Expr], seed: int, count: int) -> Iterator[list[Database]]:
     """Up to `count` at a time, without end."""
-    schema = ground.schema
-    views = [
-        view.query
-        for view in schema.views.values()
-        if any(schema.find(t) is view for tree in trees for t in tree.find_all(exp.Table))
-    ]
-    hints = hints_of([*trees, *views], _checks(schema))
+    rng = Random(seed)
+    nursery = Nursery(ground, trees, rng)
+    while True:
+        yield legal_ones(nursery.drawn(count), ground, rng)
 
-    def values(table: Table, column: Column) -> Weights:
-        return edge_values(column, hints, schema.now, _authored(ground, table, column))
 
-    read = [key for tree in trees for key in schema.tables_read(tree)]
+class Nursery:
+    """Makes tiny databases around a task's statements, and around any students' `answers`. Not all are legal."""
+
+    def __init__(
+        self, ground: Ground, trees: Sequence[exp.Expr], rng: Random, answers: Sequence[exp.Expr] = ()
+    ) -> None:
+        schema, self.rng = ground.schema, rng
+        self.hints = hints_of(trees, schema, answers)
+
+        def offer(table: Table, column: Column) -> Offer:
+            known = _authored(list(ground.authored.values()), table, column) or self._fixed_kin(ground, column)
+            return Offer(edge_values(column, self.hints, schema.now, known), self.hints.filters[column.name])
+
+        self.blueprint = blueprint_of(ground, self.hints, offer)
+        read = [key for tree in [*trees, *answers] for key in schema.tables_read(tree)]
+        changed = (
+            schema.find(table)
+            for tree in trees
+            if not isinstance(tree, exp.Query)
+            for table in tree.find_all(exp.Table)
+        )
+        read += [key for parent in changed if parent for key in _children(schema, parent.key)]
+        self.read = [key for key in self.blueprint.plans if key in read]
+        self.needed = _needed(schema, read)
+        self.slicers = [_slicer(ground, name) for name in ground.authored]
+
+    def drawn(self, count: int) -> list[Database]:
+        return [self._one() for _ in range(count)]
+
+    def near(self, databases: Sequence[Database], count: int) -> list[Database]:
+        return [varied(self.rng.choice(databases), self.blueprint, self.read, self.rng) for _ in range(count)]
+
+    def _one(self) -> Database:
+        if self.slicers and self.rng.random() < 0.2:
+            sliced = self.rng.choice(self.slicers).slice(self.needed, self.rng.randint(2, 7), self.rng)
+            return in_schema_order(sliced, self.blueprint)
+        return draw(self.blueprint, self._style(), self.rng)
+
+    def _style(self) -> Style:
+        rng, counts = self.rng, self.hints.counts
+        most = rng.choice((2, 3, 4, 5, 6, 8, 10) if len(self.read) < 4 else (1, 2, 2, 3, 4))
+        variety = rng.choice(((1, 2), (1, 4), (2, 6), (3, 9)))
+        is_sparse = rng.random() < 0.06
+        rows = {
+            key: 0 if is_sparse and rng.random() < 0.5 else rng.randint(1, most if key in self.read else 2)
+            for key in self.needed
+        }
+        enough = sum(rng.sample(counts, min(len(counts), rng.randint(1, 2))))
+        if enough > 2 and rng.random() < 0.3 * min(1, _MANY_ROWS / enough) ** 2:
+            rows |= {key: rng.randint(enough, enough + 2 + enough // 2) for key in self.read if rng.random() < 0.7}
+            variety = rng.choice((variety, (1, 2), (enough + 1, 4 * enough + 2)))
+        if rng.random() < 0.1:
+            # Tables that the reference never reads may still sway an answer.
+            rows = {key: rows.get(key, rng.randint(1, 2)) for key in self.blueprint.plans}
+        nulls, repeats = rng.choice((0, 0, 0.1, 0.3)), rng.choice((0, 0.2, 0.5))
+        return Style(rows, nulls, variety, repeats, aim=rng.choice((0, 0.6, 1)), runs=rng.choice((0, 0, 0, 0.5)))
+
+    def _fixed_kin(self, ground: Ground, column: Column) -> list[str]:
+        """A column that is joined to a fixed table needs that table's values."""
+        kin = self.hints.kin
+        return [
+            value
+            for table in map(ground.schema.tables.__getitem__, ground.fixed)
+            for other in table.stored
+            if column.name in kin and kin.get(other.name) == kin[column.name]
+            for value in _authored([ground.fixed], table, other)
+        ]
+
+
+@lru_cache(maxsize=8)
+def _slicer(ground: Ground, name: str) -> Slicer:
+    return Slicer(ground.authored[name], ground.schema, ground.fixed)
+
+
+def _needed(schema: Schema, read: list[str]) -> list[str]:
+    """The tables that these cannot be legal without: their parents, and what invariants tie to any of them."""
+    needed = parents_first(schema, read)
     bound = [
         key
         for tree in schema.invariants
         for keys in [schema.tables_read(tree)]
-        if set(keys) & set(read)
+        if set(keys) & set(needed)
         for key in keys
     ]
-    core, everything = parents_first(schema, read + bound), parents_first(schema, schema.tables)
-    blueprint, rng = _blueprint(ground, everything, hints, values), Random(seed)
-    while True:
-        styles = [_tiny_style(core, everything, read, hints, rng) for _ in range(count)]
-        yield legal_ones([draw(blueprint, style, rng) for style in styles], ground, rng)
+    alone = [key for tree in schema.invariants if not tree.args.get("from_") for key in schema.tables_read(tree)]
+    return needed if set(bound + alone) <= set(needed) else _needed(schema, needed + bound + alone)
 
 
-def _tiny_style(core: list[str], everything: list[str], read: list[str], hints: Hints, rng: Random) -> Style:
-    most = rng.choice((2, 3, 4, 5, 6, 8, 10))
-    variety = rng.choice(((1, 2), (1, 4), (2, 6), (3, 9)))
-    rows = {key: rng.randint(1, most if key in read else 3) if rng.random() > 0.03 else 0 for key in core}
-    if hints.counts and rng.random() < 0.3:
-        enough = sum(rng.sample(hints.counts, min(len(hints.counts), rng.randint(1, 2))))
-        rows |= {
-            key: rng.randint(enough, enough + 2 + enough // 2) for key in read if enough > 2 and rng.random() < 0.7
-        }
-        variety = rng.choice((variety, (enough + 1, 4 * enough + 2)))
-    if rng.random() < 0.1:
-        # Tables that the reference never reads may still sway an answer.
-        rows = {key: rows.get(key, rng.randint(0, 2)) for key in everything}
-    return Style(rows, rng.choice((0, 0, 0.1, 0.3)), variety, rng.choice((0, 0.2, 0.5)))
+def _children(schema: Schema, parent: str) -> list[str]:
+    return [key for key, table in schema.tables.items() if any(link.parent == parent for link in table.foreign_keys)]
 
 
-def _realistic_sizes(schema: Schema, order: list[str], rng: Random) -> dict[str, int]:
-    is_child = {key: any(foreign.parent != key for foreign in schema.tables[key].foreign_keys) for key in order}
-    return {key: rng.randint(14, 22) if is_child[key] or len(order) == 1 else rng.randint(7, 10) for key in order}
+def _realistic_sizes(schema: Schema, hints: Hints, rng: Random) -> dict[str, int]:
+    """A LIMIT of 10 shows only on a table of more."""
+    past = max((count + 3 for count in hints.counts if count <= 20), default=0)
+    is_alone = len(schema.tables) == 1
+    return {
+        key: max(
+            past,
+            rng.randint(14, 22) if is_alone or any(f.parent != key for f in table.foreign_keys) else rng.randint(7, 10),
+        )
+        for key, table in schema.tables.items()
+    }
 
 
-def _in_key_order(database: Database, schema: Schema) -> Database:
-    def natural(table: Table) -> Callable[[tuple[str | None, ...]], list[tuple[int, str]]]:
-        positions = table.positions(table.primary_key)
-        return lambda row: [(len(row[position] or ""), row[position] or "") for position in positions]
-
-    return {key: sorted(rows, key=natural(schema.tables[key])) for key, rows in database.items()}
+def _meets(database: Database, quotas: Mapping[str, int]) -> bool:
+    return all(len(database.get(key, ())) == count for key, count in quotas.items())
 
 
-def _blueprint(ground: Ground, keys: list[str], hints: Hints, values: Callable[[Table, Column], Weights]) -> Blueprint:
-    schema = ground.schema
-    sandbox = Sandbox(schema, AUTHOR_LIMITS)
-    pools = {key: pools_of(schema.tables[key], values, sandbox) for key in keys if key not in ground.fixed}
-    for key, table_pools in pools.items():
-        table = schema.tables[key]
-        linked = {name for foreign in table.foreign_keys for name in foreign.columns}
-        for column, pool in zip(table.stored, table_pools.pools, strict=True):
-            if column.not_null and not pool.weights and column.name not in linked:
-                problem = f"No value was found that {key}.{column.name} accepts."
-                raise Rejected(
-                    Verdict.ERROR, f'{problem} List some under "columns" in domain.json, or add rows in data/.'
-                )
-    kin: dict[str, str] = {}
-    for one, other in hints.compared:
-        old, new = kin.get(other, other), kin.get(one, one)
-        kin = {name: new if group == old else group for name, group in kin.items()} | {one: new, other: new}
-    return Blueprint(schema, pools, ground.fixed, kin)
-
-
-def _checks(schema: Schema) -> list[exp.Expr]:
-    return [check for table in schema.tables.values() for check in table.checks]
-
-
-def _authored(ground: Ground, table: Table, column: Column) -> list[str]:
-    """Some of the author's values. Only the public sample's, since these may be shown."""
+def _authored(databases: Sequence[Database], table: Table, column: Column) -> list[str]:
     (position,) = table.positions((column.name,))
-    rows = ground.authored.get(SAMPLE, {}).get(table.key, ())
+    rows = (row for database in databases for row in database.get(table.key, ()))
     seen = list(dict.fromkeys(cell for row in rows if (cell := row[position]) is not None))
     return Random(column.name).sample(seen, min(len(seen), _AUTHORED_VALUES))

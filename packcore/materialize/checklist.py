@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from packcore.checks.normalize import Form
-from packcore.pack.materialization import AUTHOR, SWEEP, TARGETED, Check, Params, Variant
+from packcore.pack.materialization import AUTHOR, QUOTA, SWEEP, TARGETED, Check, Params, Variant
 from packcore.pack.tasks import CheckType, Section, Task
 
 
@@ -31,4 +31,5 @@ def _checklist(task: Task, form: Form, variants: Sequence[Variant]) -> Iterator[
     yield "sample", "result_exact", "public", on(variants[0].id)
     if authored := [variant.id for variant in variants if variant.kind == AUTHOR]:
         yield "author-data", "result_hash", "sealed", on(*authored)
-    yield "generated-data", "result_hash", "sealed", on(*(v.id for v in variants if v.kind in (TARGETED, SWEEP)))
+    if generated := [variant.id for variant in variants if variant.kind in (QUOTA, TARGETED, SWEEP)]:
+        yield "generated-data", "result_hash", "sealed", on(*generated)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from uuid import UUID
 
@@ -17,16 +17,22 @@ Weights = dict[str, float]
 _WORDS = "Ash Birch Cedar Elm Fir Hazel Larch Maple Oak Pine Rowan Willow Yew".split()  # noqa: SIM905
 _SPARE = 0.02
 """The share of values that are there so that a unique column never runs out."""
+_LAST_RESORT = 1e-4
 
 
 def edge_values(column: Column, hints: Hints, now: datetime, authored: list[str]) -> Weights:
     family = family_of(column)
     tested = hints.tested.get(column.name, [])
-    loose = hints.loose if column.name in hints.columns else []
+    is_read = column.name in hints.columns
+    loose = hints.loose if is_read else []
+    # Students may take the author's rows as a sign of what a column holds: a phone number is never "Ash".
+    is_foreign = family == Family.TEXT and len(authored) > 1
     return mixed(
-        (1, _common(family, column, now)),
-        (_SPARE, _spare(family, now)),
+        (1, [] if is_foreign else _like(authored, _common(family, column, now))),
+        (_LAST_RESORT if is_foreign else _SPARE, _spare(family, now)),
         (1.5, authored),
+        (1, _apart(family, hints, tested, now) if is_read else []),
+        (0.7, _ragged(tested) if family == Family.TEXT and column.name in hints.reshaped else []),
         (1.5, _exactly(family, tested)),
         (1.5, _near(family, tested, column)),
         (0.3, _near(family, loose, column)),
@@ -52,16 +58,67 @@ def mixed(*shares: tuple[float, Iterable[str]]) -> Weights:
     return weights
 
 
+def _like(authored: list[str], values: list[str]) -> list[str]:
+    """No zero where the author has only positive numbers, and no negative one where the author has none."""
+    if not (known := _numbers(list(authored))):
+        return values
+    least = min(known)
+    return [value for value in values if all(n > 0 or least < 0 or n == least for n in _numbers([value]))]
+
+
+def _apart(family: Family, hints: Hints, tested: list[Literal], now: datetime) -> Iterator[str]:
+    """Moments that lie one of the task's spans apart, and just more or less."""
+    if family not in (Family.DATE, Family.TIMESTAMP):
+        return
+    today = datetime.combine(now.date(), time())
+    anchors = [*_moments(tested)][:3] + ([today] if hints.reads_clock else [])
+    for anchor in anchors or [datetime(now.year - 1, 3, 1)]:
+        for span in dict.fromkeys(hints.spans):
+            step = timedelta(days=1) if span.days else timedelta(minutes=1)
+            whole = span // step * step
+            yield from [str(anchor)] * 2
+            for sign in (-1, 1) if anchors else (1,):
+                yield from (str(anchor + sign * distance) for distance in (whole - step, whole, whole, whole + step))
+
+
+def _ragged(tested: list[Literal]) -> Iterator[str]:
+    yield from ("aSPEN", "teak", "Red oak", "sea Pine", " Yew")
+    yield from (case(text) for text in tested if isinstance(text, str) for case in (str.lower, str.upper, str.title))
+
+
 def _common(family: Family, column: Column, now: datetime) -> list[str]:
     year = now.year - 1
     days = [f"{year}-02-28", f"{year}-03-01", f"{year}-03-02", f"{year}-03-03", f"{year}-03-31", f"{year}-12-31"]
-    days += [f"{year - 1}-03-01", f"{now.year}-01-01", str(now.date()), str(now.date() - timedelta(days=1))]
+    days += [
+        f"{year}-01-31",
+        f"{year}-04-01",
+        f"{year - 1}-03-01",
+        f"{now.year}-01-01",
+        str(now.date()),
+        str(now.date() - timedelta(days=1)),
+    ]
+    if family == Family.TEXT and re.search(r"(^|_)date($|_)", column.name):
+        return days
     return {
-        Family.INTEGER: ["1", "2", "3", "4", "1", "2", "3", "0", "5", "6", "7", "10", "25", "100", "-1"],
-        Family.FRACTION: ["1", "2", "3", "0", "0.5", "1.25", "2.333", "7.777", "10", "19.99", "100", "-1.5"],
+        Family.INTEGER: ["1", "2", "3", "4", "1", "2", "3", "0", "5", "6", "7", "10", "25", "100", "-1", "-4", "1237"],
+        Family.FRACTION: [
+            "1",
+            "2",
+            "3",
+            "0",
+            "0.5",
+            "1.25",
+            "2.333",
+            "7.777",
+            "10",
+            "19.99",
+            "100",
+            "-1.5",
+            "1234.567",
+        ],
         Family.TEXT: [*_WORDS[:6], *(word[: column.length] for word in _WORDS[:6])],
         Family.DATE: days,
-        Family.TIMESTAMP: [f"{day} {time}" for day in days for time in ("00:00:00", "09:30:00", "23:59:59")],
+        Family.TIMESTAMP: [f"{day} {hour}" for day in days for hour in ("00:00:00", "09:30:00", "23:59:59")],
         Family.TIME: ["00:00:00", "09:00:00", "09:30:00", "12:00:00", "18:15:30", "23:59:59"],
         Family.INTERVAL: ["0 minutes", "30 minutes", "1 hour", "90 minutes", "1 day", "36 hours"],
         Family.BOOLEAN: ["true", "false"],
@@ -78,7 +135,7 @@ def _spare(family: Family, now: datetime) -> list[str]:
         case Family.INTEGER | Family.FRACTION:
             return [str(number) for number in numbers]
         case Family.DATE | Family.TIMESTAMP:
-            return [str(now.date() - timedelta(days=number * 3)) for number in numbers]
+            return [str(date(now.year - 2, 12, 1) + timedelta(days=number)) for number in numbers]
         case Family.UUID:
             return [str(UUID(int=number, version=4)) for number in numbers]
         case Family.TEXT:
@@ -110,6 +167,7 @@ def _near(family: Family, literals: list[Literal], column: Column) -> Iterator[s
         lengths = [int(n) + step for n in _numbers(literals) if 1 < n < 40 for step in (-1, 0, 1)]
         yield from ((word * 20)[:length] for length in lengths for word in (*_WORDS, "0123456789"))
         yield from (f"{literal}s" for literal in literals if isinstance(literal, str))
+        yield from (str(moment.date() + timedelta(days=days)) for moment in _moments(literals) for days in (-1, 0, 1))
 
 
 def _numbers(literals: list[Literal]) -> list[Decimal]:

@@ -1,12 +1,16 @@
 """Draws a database. Keys, foreign keys and NOT NULL hold by construction; `repair` sees to the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from packcore.engine.schema import ForeignKey, Schema, Table
-from packcore.materialize.pools import Bond, TablePools
+from packcore.materialize.blueprint import Blueprint, Link, TablePlan
+from packcore.materialize.pools import Bond
 from packcore.pack.sweep import Database, Row
+
+Cells = list[str | None]
+Palettes = dict[int, Sequence[str]]
+"""The few values that each column of one table takes in one database."""
 
 _TRIES_A_ROW = 8
 
@@ -23,187 +27,186 @@ class Style:
     """The fewest and the most values that a column draws from."""
     repeats: float = 0
     """The chance that a row starts as a copy of an earlier one."""
-
-
-@dataclass(frozen=True)
-class Blueprint:
-    schema: Schema
-    pools: dict[str, TablePools]
-    fixed: Database
-    kin: dict[str, str]
-    """Columns that map to the same name here draw from the same few values, so that joins find matches."""
-
-
-def parents_first(schema: Schema, keys: Iterable[str]) -> list[str]:
-    """These tables and all that they refer to. A circle is opened at a foreign key that may be NULL."""
-    order: dict[str, None] = {}
-
-    def needs(key: str, path: tuple[str, ...]) -> bool:
-        """Whether this table cannot do without one on the path."""
-        table = schema.tables[key]
-        required = [
-            foreign.parent for foreign in table.foreign_keys if table.requires(foreign) and foreign.parent != key
-        ]
-        return any(parent in path or needs(parent, (*path, key)) for parent in required)
-
-    def visit(key: str, path: tuple[str, ...]) -> None:
-        if key in order or key in path:
-            return
-        table, later = schema.tables[key], []
-        for foreign in table.foreign_keys:
-            if not table.requires(foreign) and needs(foreign.parent, (*path, key)):
-                later.append(foreign.parent)
-            else:
-                visit(foreign.parent, (*path, key))
-        order[key] = None
-        pending.extend(later)
-
-    pending = list(keys)
-    while pending:
-        visit(pending.pop(0), ())
-    return list(order)
+    aim: float = 0
+    """The chance that a column favours values that pass the task's conditions."""
+    runs: float = 0
+    """The chance that a column's values are neighbours."""
 
 
 def draw(blueprint: Blueprint, style: Style, rng: Random) -> Database:
-    """`style.rows` must list parents before their children."""
     database = dict(blueprint.fixed)
-    palettes: dict[tuple[str, str], list[str]] = {}
-    for key, count in style.rows.items():
-        if key not in database:
-            database[key] = _TableDraw(blueprint, blueprint.schema.tables[key], style, database, palettes, rng).rows(
-                count
-            )
+    shared: dict[tuple[str, str], list[str]] = {}
+    for key, plan in blueprint.plans.items():
+        if count := style.rows.get(key):
+            database[key] = TableDraw(plan, style, database, _palettes(plan, style, shared, rng), rng).add(count)
     _close_circles(database, blueprint, style, rng)
+    return in_schema_order(database, blueprint)
+
+
+def in_schema_order(database: Database, blueprint: Blueprint) -> Database:
     return {key: database[key] for key in blueprint.schema.tables if database.get(key)}
 
 
+def _palettes(plan: TablePlan, style: Style, shared: dict[tuple[str, str], list[str]], rng: Random) -> Palettes:
+    palettes: Palettes = {}
+    least, most = style.variety
+    for position, pool in plan.pools.items():
+        size = least + int(rng.random() * (most - least + 1))
+        kin = shared.get(plan.kin[position], ())
+        if pool.aimed and rng.random() < style.aim and not kin:
+            palette = pool.aimed.draw(rng, size)
+        elif common := [value for value in kin if value in pool.weights]:
+            palette = common if rng.random() < 0.8 else common + pool.draw(rng, 1)
+        elif style.runs and rng.random() < style.runs:
+            palette = pool.run(rng, max(size, style.rows[plan.key] + 1))
+        else:
+            palette = pool.draw(rng, size)
+        palettes[position] = palette
+        shared.setdefault(plan.kin[position], palette)
+    return palettes
+
+
 def _close_circles(database: Database, blueprint: Blueprint, style: Style, rng: Random) -> None:
-    """Fill in the foreign keys whose parent table was drawn after their own."""
-    order = list(database)
-    for key in order:
-        table = blueprint.schema.tables[key]
-        for foreign in table.foreign_keys:
-            if (
-                key not in blueprint.fixed
-                and database.get(foreign.parent)
-                and order.index(foreign.parent) > order.index(key)
-            ):
-                targets = _targets(foreign, blueprint.schema, database[foreign.parent])
+    """Fill in the foreign keys that may point at rows drawn after their own."""
+    drawn: set[str] = set()
+    for key, plan in blueprint.plans.items():
+        drawn.add(key)
+        for link in plan.links:
+            is_open = link.parent in blueprint.plans and link.parent not in drawn
+            if key in database and (is_open or (link.may_circle and rng.random() < 0.5)):
+                settled = {p for other in plan.links if other is not link for p in other.positions}
+                settled.update(*plan.keys[:1])
+                targets = _targets(link, database.get(link.parent, []))
                 for index, row in enumerate(database[key]):
-                    if targets and rng.random() >= style.nulls:
-                        cells = dict(zip(table.positions(foreign.columns), rng.choice(targets), strict=True))
+                    fitting = _fitting(targets, link, row, settled)
+                    if fitting and rng.random() >= style.nulls:
+                        cells = dict(zip(link.positions, rng.choice(fitting), strict=True))
                         database[key][index] = tuple(cells.get(position, cell) for position, cell in enumerate(row))
 
 
-def _targets(foreign: ForeignKey, schema: Schema, parents: list[Row]) -> list[Row]:
-    positions = schema.tables[foreign.parent].positions(foreign.targets)
-    return [target for row in parents if None not in (target := tuple([row[position] for position in positions]))]
+def _targets(link: Link, parents: Sequence[Sequence[str | None]]) -> list[Row]:
+    return [target for row in parents if None not in (target := tuple([row[position] for position in link.targets]))]
 
 
-class _TableDraw:
-    def __init__(
-        self,
-        blueprint: Blueprint,
-        table: Table,
-        style: Style,
-        database: Database,
-        palettes: dict[tuple[str, str], list[str]],
-        rng: Random,
-    ) -> None:
-        self.schema, self.table, self.style, self.rng = blueprint.schema, table, style, rng
-        self.pools, self.bonds = blueprint.pools[table.key].pools, blueprint.pools[table.key].bonds
-        self.nullable = [not column.not_null for column in table.stored]
-        self.drawn: list[Row] = []
-        self.taken: dict[tuple[int, ...], set[Row]] = {
-            tuple(table.positions(key)): set()
-            for key in table.keys
-            if all(table.columns[n].computed is None for n in key)
-        }
-        self.links = [(foreign, table.positions(foreign.columns)) for foreign in table.foreign_keys]
-        self.parents = {
-            foreign: _targets(foreign, self.schema, database.get(foreign.parent, [])) for foreign, _ in self.links
-        }
-        self.favourites = {
-            foreign: rng.choices(parents, k=rng.randint(*style.variety)) if parents else []
-            for foreign, parents in self.parents.items()
-        }
-        linked = {position for _, positions in self.links for position in positions}
-        self.palettes: dict[int, list[str]] = {}
-        for position, (column, pool) in enumerate(zip(table.stored, self.pools, strict=True)):
-            if position not in linked:
-                own = pool.draw(rng, rng.randint(*style.variety))
-                shared = palettes.setdefault((blueprint.kin.get(column.name, column.name), column.storage), own)
-                self.palettes[position] = [value for value in shared if value in pool.weights] or own
+def _fitting(targets: list[Row], link: Link, cells: Sequence[str | None], settled: set[int]) -> list[Row]:
+    """Where foreign keys overlap, the parents that agree with the columns already settled."""
+    shared = [(index, cells[position]) for index, position in enumerate(link.positions) if position in settled]
+    return [target for target in targets if all(target[index] == cell for index, cell in shared)] if shared else targets
 
-    def rows(self, count: int) -> list[Row]:
+
+class TableDraw:
+    """Adds to the rows that a table has in a database, or alters them. The database itself is left as it is."""
+
+    def __init__(self, plan: TablePlan, style: Style, database: Database, palettes: Palettes, rng: Random) -> None:
+        self.plan, self.style, self.palettes, self.rng = plan, style, palettes, rng
+        self.rows: list[Row] = []
+        self.taken: list[set[Row]] = [set() for _ in plan.keys]
+        self.parents = [
+            [] if link.parent == plan.key else _targets(link, database.get(link.parent, [])) for link in plan.links
+        ]
+        self.favourites = [rng.choices(rows, k=rng.randint(*style.variety)) if rows else [] for rows in self.parents]
+        for row in database.get(plan.key, ()):
+            self._keep(row)
+
+    def add(self, count: int) -> list[Row]:
+        everything = range(len(self.plan.nullable))
         for _ in range(count):
-            if row := self._row():
-                self.drawn.append(row)
-                for positions, taken in self.taken.items():
-                    taken.add(tuple([row[position] for position in positions]))
-        return self.drawn
+            if self.rows and self.rng.random() < self.style.repeats:
+                row = self._settled(list(self._any(self.rows)), {p for p in everything if self.rng.random() < 0.3})
+            else:
+                row = self._settled([None for _ in everything], set(everything))
+            if row:
+                self._keep(row)
+        return self.rows
 
-    def _row(self) -> Row | None:
-        width = len(self.pools)
-        cells: list[str | None] = [None] * width
-        open_positions = set(range(width))
-        if self.drawn and self.rng.random() < self.style.repeats:
-            cells = list(self.rng.choice(self.drawn))
-            open_positions = {position for position in range(width) if self.rng.random() < 0.3}
+    def alter(self, index: int, positions: set[int]) -> list[Row]:
+        """A row's references to its own table must not be among the positions: they could close a circle."""
+        for key, taken in zip(self.plan.keys, self.taken, strict=True):
+            taken.discard(tuple([self.rows[index][position] for position in key]))
+        cells = list(self.rows[index])
+        self._fill(cells, positions, widely=self.rng.random() < 0.3)
+        if not self._clashes(cells) and self._is_whole(cells):
+            self.rows[index] = tuple(cells)
+        return self.rows
+
+    def _keep(self, row: Row) -> None:
+        self.rows.append(row)
+        for key, taken in zip(self.plan.keys, self.taken, strict=True):
+            taken.add(tuple([row[position] for position in key]))
+        for link, parents in zip(self.plan.links, self.parents, strict=True):
+            if link.parent == self.plan.key:
+                parents += _targets(link, [row])
+
+    def _settled(self, cells: Cells, open_positions: set[int]) -> Row | None:
         for attempt in range(_TRIES_A_ROW):
             self._fill(cells, open_positions, widely=attempt > 1)
             open_positions = self._clashes(cells)
             if not open_positions:
-                is_whole = all(cell is not None or null for cell, null in zip(cells, self.nullable, strict=True))
-                return tuple(cells) if is_whole else None
+                return tuple(cells) if self._is_whole(cells) else None
         return None
 
-    def _fill(self, cells: list[str | None], open_positions: set[int], widely: bool) -> None:
-        rng = self.rng
+    def _is_whole(self, cells: Cells) -> bool:
+        return None not in cells or all(
+            null for cell, null in zip(cells, self.plan.nullable, strict=True) if cell is None
+        )
+
+    def _fill(self, cells: Cells, open_positions: set[int], widely: bool) -> None:
+        plan, chance, nulls, number = self.plan, self.rng.random, self.style.nulls, len(self.rows)
         for position, palette in self.palettes.items():
             if position in open_positions:
-                if not palette or (self.nullable[position] and rng.random() < self.style.nulls):
+                pool = plan.pools[position]
+                if not palette or (nulls and plan.nullable[position] and chance() < nulls):
                     cells[position] = None
+                elif widely:
+                    cells[position] = pool.draw(self.rng, 1)[0]
                 else:
-                    cells[position] = self.pools[position].draw(rng, 1)[0] if widely else rng.choice(palette)
-        for bond in self.bonds:
+                    in_turn = pool.turns[number] if number < len(pool.turns) else None
+                    cells[position] = in_turn or palette[int(chance() * len(palette))]
+        for bond in plan.bonds:
             if tuple([cells[position] for position in bond.positions]) not in bond.legal:
                 for position, value in zip(bond.positions, self._combination(bond), strict=True):
                     cells[position] = value
+        if plan.links:
+            self._link_all(cells, open_positions, widely)
+
+    def _link_all(self, cells: Cells, open_positions: set[int], widely: bool) -> None:
         settled: set[int] = set()
-        for foreign, positions in self.links:
-            if not open_positions.isdisjoint(positions):
-                self._link(cells, foreign, positions, settled, widely)
-            settled.update(positions)
+        for index, link in enumerate(self.plan.links):
+            if not open_positions.isdisjoint(link.positions):
+                self._link(cells, index, settled, widely)
+                if len(link.positions) > 1:  # the links that overlap this one must follow it
+                    open_positions = open_positions.union(link.positions)
+            settled.update(link.positions)
 
     def _combination(self, bond: Bond) -> Row:
         for _ in range(_TRIES_A_ROW):
             combination = tuple([self.rng.choice(self.palettes[position] or [None]) for position in bond.positions])
             if combination in bond.legal:
                 return combination
-        return self.rng.choice(bond.combinations)
+        return self._any(bond.combinations)
 
-    def _link(
-        self, cells: list[str | None], foreign: ForeignKey, positions: list[int], settled: set[int], widely: bool
-    ) -> None:
+    def _link(self, cells: Cells, index: int, settled: set[int], widely: bool) -> None:
         """A row refers only to earlier rows of its own table, so hierarchies have no cycles."""
-        targets = self.parents[foreign] if widely else self.favourites[foreign]
-        if foreign.parent == self.table.key:
-            may_be_root = self.table.requires(foreign) and not self.drawn
-            targets = _targets(foreign, self.schema, [tuple(cells)] if may_be_root else self.drawn)
-        if shared := [(i, position) for i, position in enumerate(positions) if position in settled]:
-            targets = [
-                t for t in targets or self.parents[foreign] if all(t[i] == cells[position] for i, position in shared)
-            ]
-        is_null = not targets or (not self.table.requires(foreign) and self.rng.random() < self.style.nulls)
-        target = None if is_null else self.rng.choice(targets)
-        for index, position in enumerate(positions):
-            if position not in settled:
-                cells[position] = target[index] if target else None
+        link, parents = self.plan.links[index], self.parents[index]
+        if link.parent != self.plan.key:
+            liked = parents if widely else self.favourites[index]
+        else:
+            liked = parents[-1:] if self.rng.random() < 0.3 else parents
+        targets = _fitting(liked, link, cells, settled) or _fitting(parents, link, cells, settled)
+        if not targets and link.parent == self.plan.key and link.is_required:
+            targets = _targets(link, [cells])
+        is_null = not targets or (not link.is_required and self.rng.random() < self.style.nulls)
+        target = None if is_null else self._any(targets)
+        for place, position in enumerate(link.positions):
+            if position not in settled and (target or self.plan.nullable[position] or link.is_required):
+                cells[position] = target[place] if target else None
 
-    def _clashes(self, cells: list[str | None]) -> set[int]:
+    def _any(self, rows: Sequence[Row]) -> Row:
+        return rows[int(self.rng.random() * len(rows))]
+
+    def _clashes(self, cells: Cells) -> set[int]:
         clashes: set[int] = set()
-        for positions, taken in self.taken.items():
+        for positions, taken in zip(self.plan.keys, self.taken, strict=True):
             key = tuple([cells[position] for position in positions])
             if key in taken and None not in key:
                 clashes.update(positions)

@@ -1,5 +1,6 @@
 """What all of a pack's tasks stand on: a schema that runs, its facts, and the author's data, known to be legal."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +16,7 @@ from packcore.engine.script import loaded
 from packcore.faults import Fault, Refusal
 from packcore.files import Source
 from packcore.pack.domain import Domain
-from packcore.pack.materialization import SAMPLE
+from packcore.pack.materialization import FOUND, SAMPLE
 from packcore.pack.pack import Pack
 from packcore.pack.sweep import Database
 from packcore.verdict import Rejected
@@ -29,6 +30,10 @@ class Ground:
     rules: list[Rule]
     authored: dict[str, Database]
     fixed: Database
+    found: dict[str, Database]
+    """What deep reviews have added to data/. It is graded on, but says nothing of what the author's data is like."""
+    cyclic: set[tuple[str, str]]
+    """The tables and columns of self-references that may go round in a circle."""
 
 
 def ground_of(pack: Pack) -> Ground:
@@ -45,25 +50,27 @@ def _ground(domain: Domain, data: tuple[tuple[str, Source], ...], path: Path) ->
             sandboxes[name] = loaded(source.text, schema_of(domain), AUTHOR_LIMITS)
         except Rejected as rejected:
             faults.append(Fault(source.path, "", f"{rejected} Mend the INSERT, or the DDL."))
-    authored = {name: sandbox.dump() for name, sandbox in sandboxes.items()}
+    rows = {name: sandbox.dump() for name, sandbox in sandboxes.items()}
+    found = {name: database for name, database in rows.items() if name.startswith(FOUND)}
+    authored = {name: database for name, database in rows.items() if name not in found}
     try:
         schema = with_facts(domain, list(authored.values()), path)
         rules = _running_rules(schema, path)
-        fixed = _fixed(domain, schema, authored, path)
+        fixed, cyclic = _fixed(domain, schema, authored, path), set(_cyclic(domain, schema, path))
     except Refusal as refusal:
         raise Refusal(*faults, *refusal.faults) from refusal
     for name, source in data:
         if name in sandboxes:
-            problems = [f"The row {found}." for found in violations(sandboxes[name], rules)]
+            problems = [f"The row {breach}." for breach in violations(sandboxes[name], rules)]
             problems += [
                 f'The fixed table "{key}" does not hold the rows of sample.sql.'
-                for key, rows in fixed.items()
-                if set(authored[name].get(key, ())) != set(rows)
+                for key in fixed
+                if set(rows[name].get(key, ())) != set(fixed[key])
             ]
             faults += [Fault(source.path, "", f"{problem} Mend the data, or the rule.") for problem in problems]
     if faults:
         raise Refusal(*faults)
-    return Ground(domain, schema, rules, authored, fixed)
+    return Ground(domain, schema, rules, authored, fixed, found, cyclic)
 
 
 def _require_running_ddl(domain: Domain, path: Path) -> None:
@@ -94,6 +101,15 @@ def _running_rules(schema: Schema, path: Path) -> list[Rule]:
     if faults:
         raise Refusal(*faults)
     return rules
+
+
+def _cyclic(domain: Domain, schema: Schema, path: Path) -> Iterator[tuple[str, str]]:
+    for name in (name for name, facts in domain.columns.items() if facts.cycles):
+        table_name, _, column = name.lower().rpartition(".")
+        table = table_named(table_name, schema)
+        if not any(foreign.parent == table.key and column in foreign.columns for foreign in table.foreign_keys):
+            raise Refusal(Fault(path, f"columns.{name}.cycles", "This is no foreign key to its own table. Remove it."))
+        yield table.key, column
 
 
 def _fixed(domain: Domain, schema: Schema, authored: dict[str, Database], path: Path) -> Database:

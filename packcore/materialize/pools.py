@@ -1,12 +1,15 @@
 """The values that each column may take. DuckDB tries every candidate against the column's type and its CHECKs."""
 
 import json
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, product
 from math import prod
 from random import Random
+from typing import Any
 
 from sqlglot import exp
 
@@ -15,14 +18,40 @@ from packcore.engine.query import query_of
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, Table
 from packcore.materialize.edges import Weights
+from packcore.materialize.families import Family, family_of
+from packcore.materialize.sources import conjuncts
 from packcore.pack.sweep import Row
+from packcore.verdict import Rejected
 
 _MOST_COMBINATIONS = 6000
+_AIM = 5
+_ORDERS: dict[Family, Callable[[str], Any]] = {
+    Family.INTEGER: float,
+    Family.FRACTION: float,
+    Family.DATE: str,
+    Family.TIMESTAMP: str,
+}
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Candidates for one column."""
+
+    weights: Weights
+    filters: Sequence[exp.Expr] = ()
+    """Conditions on the column that values should often pass."""
+    turns: Sequence[str] = ()
+    """If any, the values of the first row, the second and so on. Each is also among the weights."""
 
 
 @dataclass(frozen=True)
 class Pool:
     weights: Weights
+    turns: Sequence[str | None] = ()
+    aimed: "Pool | None" = None
+    """The same values, weighted towards those that pass the task's conditions."""
+    ascending: Sequence[str] = ()
+    """For numbers and moments, the values in their order."""
 
     @cached_property
     def _population(self) -> tuple[list[str], list[float]]:
@@ -31,6 +60,13 @@ class Pool:
     def draw(self, rng: Random, count: int) -> list[str]:
         values, cumulative = self._population
         return rng.choices(values, cum_weights=cumulative, k=count) if values else []
+
+    def run(self, rng: Random, count: int) -> list[str]:
+        """Neighbours, such as consecutive ids or days."""
+        if not self.ascending:
+            return self.draw(rng, count)
+        start = max(0, self.ascending.index(self.draw(rng, 1)[0]) - rng.randrange(count))
+        return list(self.ascending[start : start + count])
 
 
 @dataclass(frozen=True)
@@ -52,29 +88,61 @@ class TablePools:
     bonds: list[Bond]
 
 
-def pools_of(table: Table, candidates: Callable[[Table, Column], Weights], sandbox: Sandbox) -> TablePools:
+def pools_of(table: Table, offer: Callable[[Table, Column], Offer], sandbox: Sandbox) -> TablePools:
     """A CHECK on a foreign key cannot be tried here, since its values come from other rows. `repair` sees to it."""
-    pools = [_fitting(column, candidates(table, column), sandbox) for column in table.stored]
+    offers = [offer(table, column) for column in table.stored]
+    pools = [_fitting(column, offered, sandbox) for column, offered in zip(table.stored, offers, strict=True)]
     bonds = []
     for names, checks in sorted(_check_groups(table), key=lambda group: len(group[0])):
         positions = tuple(table.positions(names))
         legal = _passing(table, names, checks, [pools[position] for position in positions], sandbox)
         if len(names) == 1:
-            weights = pools[positions[0]].weights
-            pools[positions[0]] = Pool({value: weights.get(value, 1) for (value,) in legal if value is not None})
+            pool = pools[positions[0]]
+            weights = {value: pool.weights.get(value, 1) for (value,) in legal if value is not None}
+            turns = [value if value in weights else None for value in pool.turns]
+            pools[positions[0]] = Pool(weights, turns, None, [value for value in pool.ascending if value in weights])
         elif legal:
             bonds.append(Bond(positions, legal))
+    for position, offered in enumerate(offers):
+        if offered.filters and pools[position].weights:
+            with suppress(Rejected):  # the conditions may be on a namesake of another type
+                aimed = _aimed(table, position, pools[position], offered.filters, sandbox)
+                pools[position] = replace(pools[position], aimed=aimed)
     return TablePools(pools, bonds)
 
 
-def _fitting(column: Column, candidates: Weights, sandbox: Sandbox) -> Pool:
+def _fitting(column: Column, offer: Offer, sandbox: Sandbox) -> Pool:
     """Each value that the type can hold, spelt as the engine spells it, so that equal values are equal texts."""
-    texts = exp.Literal.string(json.dumps(list(candidates))).sql(dialects.NATIVE)
-    cast = f"TRY_CAST(unnest(from_json({texts}, '[\"VARCHAR\"]')) AS {column.storage.partition(' COLLATE ')[0]})"
+    storage, _, collation = column.storage.partition(" COLLATE ")
+    texts = exp.Literal.string(json.dumps(list(offer.weights))).sql(dialects.NATIVE)
+    cast = f"TRY_CAST(unnest(from_json({texts}, '[\"VARCHAR\"]')) AS {storage})"
+    rows = sandbox.execute(f"SELECT {cast}::VARCHAR").rows
     weights: Weights = {}
-    for (value,), weight in zip(sandbox.execute(f"SELECT {cast}::VARCHAR").rows, candidates.values(), strict=True):
+    spelt: dict[str, str] = {}
+    firsts: dict[str, str] = {}
+    for (value,), (text, weight) in zip(rows, offer.weights.items(), strict=True):
         if value is not None and len(value) <= (column.length or len(value)):
-            weights[value] = weights.get(value, 0) + weight
+            # Of texts that a collation takes for equal, which one a query shows is anyone's guess.
+            spelt[text] = firsts.setdefault(value.casefold(), value) if "NOCASE" in collation.upper() else value
+            weights[spelt[text]] = weights.get(spelt[text], 0) + weight
+    order = _ORDERS.get(family_of(column))
+    return Pool(weights, [spelt.get(text) for text in offer.turns], None, sorted(weights, key=order) if order else ())
+
+
+def _aimed(table: Table, position: int, pool: Pool, filters: Sequence[exp.Expr], sandbox: Sandbox) -> Pool:
+    """Values that pass the same conditions form a class, which is the likelier the more of them it passes."""
+    cell, width = exp.column(table.stored[position].identifier), len(table.stored)
+    tests = [test.transform(lambda node: cell.copy() if isinstance(node, exp.Column) else node) for test in filters]
+    rows: list[Row] = [(*[None] * position, value, *[None] * (width - position - 1)) for value in pool.weights]
+    sandbox.fill({table.key: rows}, [table.key])
+    passed = sandbox.execute(query_of(exp.select(*tests).from_(table.reference), sandbox.schema).sql).rows
+    classes: dict[tuple[bool, ...], Weights] = defaultdict(dict)
+    for (value, weight), marks in zip(pool.weights.items(), passed, strict=True):
+        classes[tuple(map(bool, marks))][value] = weight
+    weights: Weights = {}
+    for marks, members in classes.items():
+        share = _AIM ** min(sum(marks), 3) / sum(members.values())
+        weights |= {value: share * weight for value, weight in members.items()}
     return Pool(weights)
 
 
@@ -82,18 +150,13 @@ def _check_groups(table: Table) -> list[tuple[tuple[str, ...], list[exp.Expr]]]:
     """Conditions on one column, by column; and those on several, joined wherever they share one."""
     free = {column.name for column in table.stored} - {name for key in table.foreign_keys for name in key.columns}
     groups: list[tuple[set[str], list[exp.Expr]]] = []
-    for condition in (part for check in table.checks for part in _conjuncts(check)):
+    for condition in (part for check in table.checks for part in conjuncts(check)):
         names = {column.name.lower() for column in condition.find_all(exp.Column)}
         if names and names <= free:
             joined = [g for g in groups if g[0] == names or (g[0] & names and len(names) > 1 and len(g[0]) > 1)]
             groups = [group for group in groups if group not in joined]
             groups.append((names.union(*(g[0] for g in joined)), [condition, *(c for g in joined for c in g[1])]))
     return [(tuple(sorted(names)), conditions) for names, conditions in groups]
-
-
-def _conjuncts(condition: exp.Expr) -> Iterator[exp.Expr]:
-    inner = condition.unnest()
-    yield from inner.flatten() if isinstance(inner, exp.And) else [inner]
 
 
 def _passing(
@@ -127,7 +190,8 @@ def _combinations(pools: list[Pool], nullable: list[bool]) -> list[Row]:
         [None if null and rng.random() < 0.2 else value for value in pool.draw(rng, _MOST_COMBINATIONS)]
         for pool, null in zip(pools, nullable, strict=True)
     ]
-    return list(dict.fromkeys(zip(*drawn, strict=False)))
+    in_turn = zip(*(pool.turns for pool in pools), strict=False)
+    return list(dict.fromkeys([*(row for row in in_turn if None not in row), *zip(*drawn, strict=False)]))
 
 
 def _solve(equation: exp.EQ, table: Table, sandbox: Sandbox) -> None:

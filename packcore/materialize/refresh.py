@@ -6,7 +6,7 @@ from packcore.engine.workers import Workers
 from packcore.faults import Fault, Refusal
 from packcore.files import write
 from packcore.materialize import jobs
-from packcore.materialize.proof import disproofs
+from packcore.materialize.proof import sifted
 from packcore.pack.generated import SCHEMA_FILE, Generated, fresh_generated, is_only_copy, write_generated
 from packcore.pack.pack import Pack
 from packcore.verdict import Rejected
@@ -26,16 +26,23 @@ def refreshed(pack: Pack, task_id: str, workers: Workers) -> Generated:
 
 def regenerated(pack: Pack, task_id: str, workers: Workers) -> Generated:
     """Nothing is written unless the task's own solutions get the verdicts that they should."""
+    generated = proved(pack, task_id, workers)
+    store(pack, generated)
+    return generated
+
+
+def proved(pack: Pack, task_id: str, workers: Workers) -> Generated:
     try:
         generated = workers.call(jobs.generate, pack, task_id)
     except Rejected as rejected:
         path = pack.folder / "solutions" / f"{task_id}.sql"
         raise Refusal(Fault(path, "", f"The task cannot be materialized. {rejected}")) from rejected
-    if faults := list(disproofs(pack, Exam(pack.domain, generated, AUTHOR_LIMITS), workers)):
-        raise Refusal(*faults)
+    return sifted(pack, Exam(pack.domain, generated, AUTHOR_LIMITS), workers)
+
+
+def store(pack: Pack, generated: Generated) -> None:
     write(pack.folder / SCHEMA_FILE, schema_script(pack))
     write_generated(pack, generated, GENERATOR_VERSION)
-    return generated
 
 
 def schema_script(pack: Pack) -> str:

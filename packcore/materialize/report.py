@@ -1,7 +1,8 @@
 """`report/index.md`: the author's page about a pack."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from packcore.digest import digest
@@ -10,7 +11,10 @@ from packcore.files import Source, visible
 from packcore.pack.coverage import covering
 from packcore.pack.generated import fresh_generated, is_only_copy
 from packcore.pack.materialization import Materialization
+from packcore.pack.mistakes import hint_of, is_mutant
 from packcore.pack.pack import Pack
+from packcore.pack.tasks import Task
+from packcore.verdict import Rejected
 
 _TEMPLATE = Path(__file__).with_name("report.md.jinja")
 _ROWS_SHOWN = 12
@@ -21,12 +25,17 @@ def report_of(pack: Pack) -> str:
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
-    environment.filters |= {"plain": _plain, "row": _row}
+    environment.filters |= {"plain": _plain, "row": _row, "hint": hint_of}
+    environment.tests["mutant"] = is_mutant
     template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
     return template.render(
         pack=pack,
         coverage=[(objective, covering(objective, pack.tasks.values())) for objective in pack.domain.objectives],
-        tasks=[(task, _materialization(pack, task.id), is_only_copy(pack, task.id)) for task in pack.tasks.values()],
+        tasks=[
+            (task, made, is_only_copy(pack, task.id), [*(made.warnings if made else ()), *_wording(pack, task)])
+            for task in pack.tasks.values()
+            for made in [_materialization(pack, task.id)]
+        ],
         strays=[str(Fault(fault.file.relative_to(pack.folder), fault.place, fault.problem)) for fault in pack.strays],
         rows_shown=_ROWS_SHOWN,
     )
@@ -47,6 +56,18 @@ def _materialization(pack: Pack, task_id: str) -> Materialization | None:
         return fresh_generated(pack, task_id).materialization
     except Refusal:
         return None
+
+
+def _wording(pack: Pack, task: Task) -> Iterator[str]:
+    """A business statement may change without a new materialization, so it is looked at here."""
+    from packcore.engine.ddl import schema_of
+
+    if not task.business_statement or task.kind == "ddl":
+        return
+    with suppress(Rejected):
+        for table in schema_of(pack.domain).tables.values():
+            if re.search(rf"\b{re.escape(table.reference.name)}\b", task.business_statement, re.IGNORECASE):
+                yield f'The business_statement names the table "{table.reference.name}". Students should find it.'
 
 
 def _plain(text: object) -> str:
