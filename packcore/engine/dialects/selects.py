@@ -233,7 +233,10 @@ def _order_by(
     if not (order := node.args.get("order")):
         return ()
     with scope.within("ORDER BY", _late_aliases(scope)):
-        keys = [ordered(key, _sort_key(key.this, items, scope)) for key in order.expressions]
+        keys = [
+            ordered(key, _sort_key(key.this if isinstance(key, exp.Ordered) else key, items, scope))
+            for key in order.expressions
+        ]
     translated.set("order", exp.Order(expressions=keys))
     return tuple((int(key.this.name) - 1, bool(key.args.get("desc"))) for key in keys if key.this.is_int)
 
