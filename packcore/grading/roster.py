@@ -1,16 +1,23 @@
 """`roster.csv`: who is enrolled."""
 
-import csv
-import io
+import re
 import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 
-from packcore.faults import Fault, Refusal
-from packcore.files import Source
+from packcore.grading.sheets import Row, read_sheet
 
-ID_HEADERS = ("student", "login", "username", "id", "студент", "логин")
+EMAIL_HEADERS = ("email", "e-mail", "email address", "e-mail-adresse", "адрес электронной почты", "почта")
+NAME_HEADERS = ("name", "full name", "student name", "vollständiger name", "фио", "полное имя")
+ID_HEADERS = (
+    *("sis login id", "student", "login", "username", "id", "студент", "логин", "student id", "sid"),
+    *EMAIL_HEADERS,
+    *("id number", "identifier", *NAME_HEADERS),
+)
 """The first of these that the header has holds each student's folder name."""
+
+_NO_HEADER = 'No header names the students. Add a row with a column called "student".'
+_CANVAS_ROWS = {"points possible", "student, test", "manual posting", "muted"}
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+|\d+[.,]0+")
 
 Roster = dict[str, dict[str, str]]
 """Each student's row, by lower-case header."""
@@ -24,33 +31,22 @@ def folded(name: str) -> str:
 def read_roster(path: Path) -> Roster | None:
     if not path.exists():
         return None
+    sheet = read_sheet(path, lambda headings: any(heading in ID_HEADERS for heading in headings), _NO_HEADER)
+    column, headings = sheet.column(*ID_HEADERS) or 0, sheet.headings
     roster: Roster = {}
     seen = set()
-    for line, row in _rows(path):
-        student = row[next(header for header in ID_HEADERS if header in row)]
-        if not student or "/" in student or "\n" in student:
-            raise Refusal(Fault(path, f"line {line}", "The student's id is empty, or cannot name a folder. Mend it."))
+    for row in filter(_is_student, sheet.rows):
+        student = unicodedata.normalize("NFC", row.cells[column]).replace("\u00a0", " ")
+        if not student or "/" in student or not student.isprintable():
+            raise sheet.refusal(row, f'Its "{headings[column]}" is empty, or cannot name a folder. Mend it.')
+        if _ROUNDED.fullmatch(student):
+            raise sheet.refusal(row, f"A spreadsheet has turned an id into {student}. Format the column as text.")
         if folded(student) in seen:
-            raise Refusal(Fault(path, f"line {line}", f'"{student}" is listed twice. Keep one row.'))
+            raise sheet.refusal(row, f'"{student}" is listed twice. Keep one row.')
         seen.add(folded(student))
-        roster[student] = row
+        roster[student] = dict(zip(headings, row.cells, strict=True))
     return roster
 
 
-def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """The header is the first row that names an id column, under any of the usual separators."""
-    text = Source.read(path).text
-    for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise Refusal(Fault(path, f"line {reader.line_num}", f"Not valid CSV: {error}. Mend that line.")) from error
-        for index, (_, cells) in enumerate(rows):
-            header = [cell.lower() for cell in cells]
-            if set(header) & set(ID_HEADERS):
-                for line, row in rows[index + 1 :]:
-                    if any(row):
-                        yield line, dict(zip(header, row + [""] * len(header), strict=False))
-                return
-    raise Refusal(Fault(path, "", 'No header names the students. Add a row with a column called "student".'))
+def _is_student(row: Row) -> bool:
+    return not row.is_total and next(filter(None, row.cells)).lower() not in _CANVAS_ROWS
