@@ -1,7 +1,7 @@
 """Sends answers to workers, and sees to it that a dying worker costs no other answer its verdict."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, wait
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
@@ -33,14 +33,21 @@ class Markable(Hashable, Protocol):
 
 def mark(exam: Markable, requests: Iterable[Request], workers: Workers) -> Iterator[dict[Request, Findings]]:
     """Findings, a few at a time as they come. Identical requests are judged once."""
-    pending: dict[Future[list[Findings]], Sequence[Request]] = {}
+    distinct = list(dict.fromkeys(requests))
+    jobs = [distinct[start : start + _ANSWERS_A_JOB] for start in range(0, len(distinct), _ANSWERS_A_JOB)]
+    if workers.scheduler is None or not jobs:
+        return _in_pool(exam, jobs, workers)
+    from packcore.engine.cluster import spread
 
-    def send(requests: Sequence[Request], size: int) -> None:
-        for start in range(0, len(requests), size):
-            job = requests[start : start + size]
-            pending[workers.submit(judge_all, exam, job)] = job
+    return spread(workers.scheduler, mark_at_once, exam, jobs)
 
-    send(list(dict.fromkeys(requests)), _ANSWERS_A_JOB)
+
+def mark_at_once(exam: Markable, requests: Sequence[Request], workers: Workers) -> dict[Request, Findings]:
+    return {request: found for some in mark(exam, requests, workers) for request, found in some.items()}
+
+
+def _in_pool(exam: Markable, jobs: Iterable[Sequence[Request]], workers: Workers) -> Iterator[dict[Request, Findings]]:
+    pending = {workers.submit(judge_all, exam, job): job for job in jobs}
     while pending:
         for future in wait(pending, return_when=FIRST_COMPLETED).done:
             job = pending.pop(future)
@@ -48,7 +55,7 @@ def mark(exam: Markable, requests: Iterable[Request], workers: Workers) -> Itera
                 marked = dict(zip(job, outcome(future), strict=True))
             except Rejected:
                 if len(job) > 1:
-                    send(job, 1)
+                    pending |= {workers.submit(judge_all, exam, [request]): [request] for request in job}
                 else:
                     yield {job[0]: _confirmed_alone(exam, job[0])}
                 continue

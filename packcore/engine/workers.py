@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
@@ -26,6 +27,7 @@ _OVERRUNS = {
 }
 
 _pools: dict[int, ProcessPool] = {}
+_opening = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -33,15 +35,18 @@ class Workers:
     """A handle on this process's pool, which starts at the first job and stays warm until the process ends."""
 
     wanted: int | None = None
+    scheduler: str | None = None
+    """A Dask cluster that takes the answers. All other jobs stay in the pool."""
 
     @property
     def count(self) -> int:
         return self.wanted or min(os.cpu_count() or 1, _MOST_BY_DEFAULT)
 
     def submit(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        if self.count not in _pools or not _pools[self.count].active:
-            _pools[self.count] = _open(self.count)
-        return _pools[self.count].schedule(job, args, kwargs)
+        with _opening:
+            if self.count not in _pools or not _pools[self.count].active:
+                _pools[self.count] = _open(self.count)
+            return _pools[self.count].schedule(job, args, kwargs)
 
     def call(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return outcome(self.submit(job, *args, **kwargs))
