@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from pathlib import Path
 from typing import NamedTuple
@@ -43,6 +43,10 @@ class Sheet:
     """As it is spelled."""
     rows: list[Row]
     """Those below the header that hold anything."""
+    records: dict[int, list[str]]
+    """By line, every row as it was saved, with its spaces and its empty cells: for writing the table back."""
+    places: list[int]
+    """Where each column is in a record."""
 
     @property
     def headings(self) -> list[str]:
@@ -75,13 +79,15 @@ def read_sheet(path: Path, is_header: HeaderTest = any, otherwise: str = "It is 
         raise Refusal(Fault(path, "", f"A table may be up to {MOST_BYTES >> 20} MB. Keep fewer rows."))
     if source.data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal(Fault(path, "", "This is an old or a locked Excel file. Save it as CSV, or as xlsx."))
-    separator, rows = (",", _workbook_rows(source)) if source.data.startswith(b"PK\3\4") else _text_rows(source)
+    separator, records = (",", _workbook(source)) if source.data.startswith(b"PK\3\4") else _text(source)
+    trimmed = (Row(line, tuple(cell.strip() for cell in cells)) for line, cells in records.items())
+    rows = [row for row in trimmed if any(row.cells)]
     candidates = [row for row in rows[:_FIRST_ROWS] if is_header(list(map(heading, row.cells)))]
     if not candidates:
         raise Refusal(Fault(path, "", otherwise))
     fullest = max(map(_filled, candidates))
     header = next(row for row in candidates if _is_nearly_full(row, fullest))
-    return _aligned(Sheet(path, separator, header, rows[rows.index(header) + 1 :]))
+    return _aligned(Sheet(path, separator, header, rows[rows.index(header) + 1 :], records, []))
 
 
 def _filled(row: Row) -> int:
@@ -103,24 +109,25 @@ def _aligned(sheet: Sheet) -> Sheet:
     padded = [Row(line, cells + ("",) * (width - len(cells))) for line, cells in (sheet.header, *sheet.rows)]
     used = [place for place in range(width) if any(row.cells[place] for row in padded)]
     header, *rows = (Row(line, tuple(cells[place] for place in used)) for line, cells in padded)
-    return Sheet(sheet.path, sheet.separator, header, rows)
+    return replace(sheet, header=header, rows=rows, places=used)
 
 
-def _text_rows(source: Source) -> tuple[str, list[Row]]:
+def _text(source: Source) -> tuple[str, dict[int, list[str]]]:
+    csv.field_size_limit(MOST_BYTES)
     text = _NOT_DATA.sub("", source.text).replace("\0", "")
     if (damage := text.find("\ufffd")) >= 0:
         place = f"line {text.count(chr(10), 0, damage) + 1}"
         raise Refusal(Fault(source.path, place, "A letter here cannot be read. Save the file as CSV UTF-8."))
     separator = max(_SEPARATORS, key=lambda separator: _regularity(text[: 2**16], separator))
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    rows, line = [], 1
+    records, line = {}, 1
     try:
         for cells in reader:
-            rows.append(Row(line, tuple(cell.strip() for cell in cells)))
+            records[line] = cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise Refusal(Fault(source.path, f"line {line}", f"Not valid CSV: {error}. Check its quotes.")) from error
-    return separator, [row for row in rows if any(row.cells)]
+    return separator, records
 
 
 def _regularity(text: str, separator: str) -> tuple[int, int]:
@@ -129,14 +136,14 @@ def _regularity(text: str, separator: str) -> tuple[int, int]:
     return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
 
 
-def _workbook_rows(source: Source) -> list[Row]:
+def _workbook(source: Source) -> dict[int, list[str]]:
     try:
-        return [row for row in _first_worksheet(source.data) if any(row.cells)]
+        return dict(enumerate(_first_worksheet(source.data), 1))
     except Exception as error:  # openpyxl raises whatever its zip and XML readers do
         raise Refusal(Fault(source.path, "", f"Not a readable xlsx file ({error}). Save it as CSV.")) from error
 
 
-def _first_worksheet(data: bytes) -> Iterator[Row]:
+def _first_worksheet(data: bytes) -> Iterator[list[str]]:
     from zipfile import ZipFile
 
     from openpyxl import load_workbook
@@ -144,11 +151,11 @@ def _first_worksheet(data: bytes) -> Iterator[Row]:
     if sum(member.file_size for member in ZipFile(io.BytesIO(data)).infolist()) > MOST_BYTES:
         raise ValueError(f"it unpacks to more than {MOST_BYTES >> 20} MB")
     worksheet = load_workbook(io.BytesIO(data), data_only=True).worksheets[0]
-    for line, values in enumerate(worksheet.iter_rows(values_only=True), 1):
-        yield Row(line, tuple(map(_shown, values)))
+    for values in worksheet.iter_rows(values_only=True):
+        yield list(map(_shown, values))
 
 
 def _shown(value: object) -> str:
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
-    return "" if value is None else str(value).strip()
+    return "" if value is None else str(value)
