@@ -6,6 +6,7 @@ from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
 from packcore.engine.schema import Schema, Table
+from packcore.engine.writes.upsert import has_conflict_clause
 from packcore.pack.constructs import FUNCTION_PREFIX, meaning
 from packcore.pack.materialization import Params
 
@@ -124,4 +125,17 @@ _PATTERNS: dict[str, tuple[tuple[type[exp.Expr], ...], Callable[..., object] | N
     "between": ((exp.Between,), None),
     "is_null": ((exp.Is,), lambda test: isinstance(test.expression, exp.Null)),
     "select_star": ((exp.Select,), _selects_star),
+    "insert": ((exp.Insert,), None),
+    "update": ((exp.Update,), None),
+    "delete": ((exp.Delete,), None),
+    "merge": ((exp.Merge,), None),
+    "truncate": ((exp.TruncateTable,), None),
+    "upsert": ((exp.Insert,), has_conflict_clause),
+    "returning": ((exp.Returning,), None),
+    "transaction": ((exp.Transaction,), None),
+    "create_table": ((exp.Create,), lambda create: create.kind == "TABLE"),
+    "create_view": ((exp.Create,), lambda create: create.kind == "VIEW"),
+    "create_index": ((exp.Create,), lambda create: create.kind == "INDEX"),
+    "alter_table": ((exp.Alter,), lambda alter: alter.kind == "TABLE"),
+    "drop_table": ((exp.Drop,), lambda drop: drop.kind == "TABLE"),
 }

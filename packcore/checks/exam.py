@@ -1,7 +1,7 @@
 """What a worker is given to judge by. Plain values, so that the doit process needs no engine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
 
@@ -32,9 +32,21 @@ class Exam:
         return self.generated.materialization.checks
 
     def judge(self) -> Judging:
+        if self.generated.materialization.kind != "select":
+            from packcore.checks.effects.judge import EffectJudge
+
+            return EffectJudge(self)
         from packcore.checks.judge import Judge
 
-        return Judge(self)
+        return Judge(self.prepared)
+
+    @property
+    def prepared(self) -> "Exam":
+        """For a select task, in a worker. Its variants hold what its setup leaves, so the domain gets that DDL."""
+        from packcore.engine.setup import domain_after
+
+        setup = self.generated.materialization.setup_sql
+        return replace(self, domain=domain_after(self.domain, setup)) if setup else self
 
     @cached_property
     def hash(self) -> str:
@@ -50,7 +62,9 @@ class Exam:
             for variant in variants
             for expected in [materialization.expected.get(variant.id)]
         ]
-        return digest([self._setting, check.hash_without(), materialization.solution_sql, data])
+        return digest(
+            [self._setting, check.hash_without(), materialization.setup_sql, materialization.solution_sql, data]
+        )
 
     @cached_property
     def _setting(self) -> list[object]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from packcore.checks.diff import Diff
+from packcore.checks.effects.changes import Difference, TableDiff
 from packcore.checks.normalize import Row
 from packcore.verdict import Verdict
 
@@ -27,6 +28,9 @@ class Counterexample:
     diff: Diff | None
     hint: str = ""
     """The typical mistake that the answer behaves like, if any."""
+    tables: tuple[TableDiff, ...] = ()
+    """For dml and ddl: each table or view that ends with wrong rows. `expected` and `actual` are the first's."""
+    schema: tuple[Difference, ...] = ()
 
 
 class Finding(NamedTuple):

@@ -6,18 +6,24 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from pydantic_core import to_jsonable_python
 from tabulate import tabulate
 
+from packcore.checks.effects.changes import Changes, TableDiff, changes
 from packcore.checks.finding import Counterexample, Findings, Table
 from packcore.checks.normalize import Row, normal_cell
+from packcore.faults import counted
 from packcore.grading.explanation import Explanation, most_telling
 from packcore.pack.materialization import Check
 from packcore.verdict import Verdict
+
+if TYPE_CHECKING:
+    from packcore.checks.sample import Run
 
 _ROWS_SHOWN, _INSERT_LINES_SHOWN, _CELL_WIDTH = 20, 60, 60
 
@@ -40,6 +46,17 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     return tabulate(cells, list(map(printable, columns)), disable_numparse=True, preserve_whitespace=True)
 
 
+def shown_run(run: "Run") -> str:
+    columns, rows = run.result.columns, run.result.rows
+    parts = [f"{table(columns, rows)}\n({counted(len(rows), 'row')})"] if columns else []
+    for effect in run.effects:
+        listed = f"\n{textwrap.indent(_changes(effect.rows, effect.columns), '  ')}" if effect.rows else ""
+        parts.append(printable(str(effect)) + listed)
+    if run.left_open:
+        parts.append("Its transaction is never committed, so it is rolled back.")
+    return "\n\n".join(parts) or "Nothing changed."
+
+
 def check_list(checks: Sequence[Check], findings: Findings) -> str:
     rows = [(findings[c.name].verdict, c.name, c.section, printable(findings[c.name].message)) for c in checks]
     return tabulate(rows, tablefmt="plain")
@@ -59,6 +76,8 @@ def explained_as_json(explanation: Explanation) -> str:
     if shown := finding.counterexample:
         actual = shown.actual.rows if isinstance(shown.actual, Table) else shown.actual
         line |= {"inserts": shown.inserts, "expected": shown.expected.rows, "actual": actual, "hint": shown.hint}
+        if shown.tables or shown.schema:
+            line |= {"tables": list(map(asdict, shown.tables)), "schema": list(map(str, shown.schema))}
     return json_line(line)
 
 
@@ -83,15 +102,44 @@ def _jsonable(value: Any) -> Any:
 def _sections(shown: Counterexample) -> Iterator[str]:
     if shown.hint:
         yield f"Hint: {printable(shown.hint)}"
+    if shown.schema:
+        yield _section("The schema differs", printable("\n".join(map(str, shown.schema))))
+        return
     lines = shown.inserts.strip().splitlines() or ["(every table is empty)"]
     if len(lines) > _INSERT_LINES_SHOWN:
         lines[_INSERT_LINES_SHOWN:] = [
             f"… {len(lines) - _INSERT_LINES_SHOWN:,} more lines: `explain --json` has them all"
         ]
     yield _section("With these rows", printable("\n".join(lines)))
-    yield _section("Expected", _marked(shown.expected, shown.diff.missing if shown.diff else (), "missing"))
-    if isinstance(shown.actual, Table):
+    for found in shown.tables:
+        yield from _table_sections(found)
+    if not shown.tables and shown.expected.columns:
+        yield _section("Expected", _marked(shown.expected, shown.diff.missing if shown.diff else (), "missing"))
+    if not shown.tables and isinstance(shown.actual, Table):
         yield _section("The answer gives", _marked(shown.actual, shown.diff.extra if shown.diff else (), "extra"))
+
+
+def _table_sections(found: TableDiff) -> Iterator[str]:
+    name, columns = printable(found.table), found.columns
+    if found.expected is not None and found.actual is not None:
+        yield _section(f"Expected in {name}", _changes(found.expected, columns))
+        yield _section(f"The answer does in {name}", _changes(found.actual, columns))
+    else:
+        wrong = changes(found.expected_rows, found.actual_rows, key=())
+        yield _section(f"Expected in {name}", _marked(Table(columns, found.expected_rows), wrong.removed, "missing"))
+        yield _section(f"The answer gives in {name}", _marked(Table(columns, found.actual_rows), wrong.added, "extra"))
+
+
+def _changes(made: Changes, columns: Sequence[str]) -> str:
+    rows: list[Sequence[Any]] = [(_Mark(word), *row) for word in ("added", "removed") for row in getattr(made, word)]
+    for before, after in made.changed:
+        cells = (
+            new if old == new else _Mark(f"{_shown(old)} -> {_shown(new)}")
+            for old, new in zip(before, after, strict=True)
+        )
+        rows.append((_Mark("changed"), *cells))
+    more = f"\n… {len(rows) - _ROWS_SHOWN:,} more" if rows[_ROWS_SHOWN:] else ""
+    return table(["", *columns], rows[:_ROWS_SHOWN]) + more if rows else "(no change)"
 
 
 def _section(title: str, body: str) -> str:

@@ -65,6 +65,15 @@ class Column:
     """MySQL's value for a row that an UPDATE changes."""
 
     @property
+    def is_random(self) -> bool:
+        """Whether its default is a fresh UUID or a random number."""
+        return (
+            self.default is not None
+            and any(word in self.default.sql().upper() for word in ("UUID", "RAND"))
+            and bool(self.default.find(exp.Uuid, exp.Rand, exp.Anonymous))
+        )
+
+    @property
     def storage_type(self) -> str:
         """Without the collation."""
         return self.storage.partition(" COLLATE ")[0]

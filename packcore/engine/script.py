@@ -1,4 +1,4 @@
-"""Runs a script of several statements: the author's data, or whatever `packcore query` is given."""
+"""Loads a script of INSERTs: the author's data, or a variant."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,17 +6,14 @@ from itertools import groupby
 
 from sqlglot import exp
 
-from packcore.engine import dialects, storage, watchdog
-from packcore.engine.bench import bench
+from packcore.engine import dialects, storage
 from packcore.engine.commands import reread
 from packcore.engine.ddl import is_idle
 from packcore.engine.ddl.lookup import table_in
 from packcore.engine.limits import Limits
 from packcore.engine.parsing import Statement, parse
-from packcore.engine.result import Result
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Schema, Table
-from packcore.engine.session import Script, State
 from packcore.engine.writes import WRITES
 from packcore.engine.writes.counters import counter_calls, next_values
 from packcore.engine.writes.insert import listed_columns
@@ -45,20 +42,6 @@ def rows_of(script: str, sandbox: Sandbox) -> Database:
         return sandbox.dump()
     finally:
         sandbox.execute("ROLLBACK")
-
-
-def run_script(script: str, sandbox: Sandbox) -> Result:
-    """Run anybody's SQL under the DDL's constraints, and return the last statement's result.
-
-    The sandbox is left with the new rows, unless the script changed the schema.
-    """
-    schema, limits = sandbox.schema, sandbox.limits
-    with watchdog.cpu_limit(limits.total_cpu_seconds), watchdog.memory_limit(limits.memory_mb):
-        start = State.of(schema, sandbox.dump())
-        ending = Script(script, schema.dialect, limits).run(start, bench(schema, limits, 0), wants_result=True)
-    if ending.state.schema is schema and ending.state.rows != start.rows:
-        sandbox.fill(ending.state.rows)
-    return ending.result
 
 
 def _load(script: str, sandbox: Sandbox) -> None:

@@ -5,6 +5,7 @@ A database is a value here, so a transaction or a savepoint only has to remember
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import count
 from numbers import Number
@@ -78,6 +79,11 @@ class Script:
         self.steps = [Step(s, tree, {}) for s in statements for tree in _trees(s, dialect)]
         self.written = tuple(step.tree for step in self.steps)
         self._numbers_lines = len(statements) > 1
+
+    def only(self, step: Step) -> "Script":
+        part = copy(self)
+        part.steps = [step]
+        return part
 
     def run(self, start: State, bench: Bench, wants_result: bool = False) -> Ending:
         session, result = _Session(start, bench), NOTHING

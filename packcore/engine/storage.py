@@ -77,6 +77,11 @@ def rows_as_query(table: Table, rows: Sequence[Sequence[str | None]], schema: Sc
     return f"SELECT {', '.join(columns)} FROM (SELECT {', '.join(cells)} FROM {_cells(rows)})"
 
 
+def cast_texts(texts: Sequence[str], column: Column) -> str:
+    """A query for each text as the column would hold it, or NULL if it cannot."""
+    return f"SELECT TRY_CAST(cells[1] AS {column.storage_type})::VARCHAR FROM {_cells([[text] for text in texts])}"
+
+
 def _cells(rows: Sequence[Sequence[str | None]]) -> str:
     """Rows travel as one JSON text, which DuckDB reads many times faster than VALUES or bound parameters."""
     text = json.dumps(rows).replace("'", "''")

@@ -1,21 +1,28 @@
 """What workers do for an author. The engine is imported only there."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from packcore.engine.limits import AUTHOR_LIMITS, Limits
-from packcore.engine.result import Result
+from packcore.checks.exam import Exam
+from packcore.engine.limits import Limits
 from packcore.faults import Fault, Refusal
 from packcore.pack.domain import Domain
 from packcore.pack.generated import Generated, is_only_copy
-from packcore.pack.materialization import SAMPLE
 from packcore.pack.pack import Pack
-from packcore.verdict import Rejected, Verdict
+
+if TYPE_CHECKING:
+    from packcore.checks.sample import Run
 
 
 def generate(pack: Pack, task_id: str) -> Generated:
-    from packcore.materialize.generator import generate
+    from packcore.materialize import generator
+    from packcore.materialize.effects import generator as effects
+    from packcore.materialize.effects import prepared
 
-    return generate(pack, task_id)
+    task = pack.tasks[task_id]
+    if task.kind != "select":
+        return effects.generate(pack, task)
+    return prepared.generate(pack, task) if task.setup.strip() else generator.generate(pack, task_id)
 
 
 def moved_outcomes(domain: Domain, generated: Generated) -> list[str]:
@@ -39,33 +46,28 @@ def sql_faults(pack: Pack) -> tuple[list[Fault], list[Fault]]:
 
 
 def _solution_faults(pack: Pack) -> Iterator[Fault]:
-    from packcore.engine.ddl import schema_of
+    from packcore.materialize.effects.scripts import scripts_of, setup_of
     from packcore.materialize.question import question_of
 
     for task in pack.tasks.values():
         try:
-            if not is_only_copy(pack, task.id):
-                question_of(pack, task, schema_of(pack.domain))
+            if is_only_copy(pack, task.id):
+                continue
+            if task.kind == "select":
+                question_of(pack, task, setup_of(pack, task)[1])
+            else:
+                scripts_of(pack, task)
         except Refusal as refusal:
             yield from refusal.faults
 
 
-def run_on_sample(pack: Pack, sample: str | None, script: str, limits: Limits) -> Result:
-    """Run any SQL on a copy of this sample, or of the pack's own."""
-    from packcore.engine.inserts import inserts_of
-    from packcore.engine.sandbox import Sandbox
-    from packcore.engine.script import loaded, run_script
+def run_on_sample(pack: Pack, generated: Generated | None, script: str, limits: Limits) -> "Run":
+    """Run any SQL on a copy of the pack's sample; or of a task's, as an answer to it would find that."""
+    from packcore.checks.sample import run_on_rows, run_on_sample
     from packcore.materialize.candidates import pack_sample
     from packcore.materialize.ground import ground_of
 
     ground = ground_of(pack)
-    if sample is None:
-        sample = pack.data[SAMPLE].text if SAMPLE in pack.data else inserts_of(pack_sample(ground), ground.schema)
-    sandbox = Sandbox(ground.schema, limits)
-    sandbox.fill(loaded(sample, ground.schema, AUTHOR_LIMITS).dump())
-    try:
-        return run_script(script, sandbox)
-    except Rejected as rejected:
-        raise Rejected(
-            Verdict.ERROR if rejected.verdict == Verdict.FAILED else rejected.verdict, rejected.message
-        ) from None
+    if generated:
+        return run_on_sample(Exam(pack.domain, generated, limits), script)
+    return run_on_rows(pack.domain, pack_sample(ground), script, limits)

@@ -1,7 +1,11 @@
 """The reference's outcome on each variant, as this engine gives it today."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from packcore.checks.effects.judge import EffectJudge
+from packcore.checks.effects.recording import is_readable, recorded_goal
+from packcore.checks.exam import Exam
 from packcore.checks.expected import matches
 from packcore.checks.judge import form_of
 from packcore.checks.normalize import Form, normalize
@@ -27,7 +31,10 @@ def sweep_outcome(results: Iterable[Result | Rejected], form: Form) -> Expected:
 
 def moved_outcomes(domain: Domain, generated: Generated) -> list[str]:
     """The variants on which the reference no longer gives what was recorded."""
-    materialization, schema = generated.materialization, schema_of(domain)
+    exam = Exam(domain, generated, AUTHOR_LIMITS)
+    if generated.materialization.kind != "select":
+        return list(_moved_effects(EffectJudge(exam)))
+    materialization, schema = generated.materialization, schema_of(exam.prepared.domain)
     query = prepare(materialization.solution_sql, schema)
     params = next((check.params for check in materialization.checks if check.compares_results), Params())
     shape = loaded(generated.data[materialization.sample.id].text, schema, AUTHOR_LIMITS).run(query)
@@ -43,3 +50,13 @@ def moved_outcomes(domain: Domain, generated: Generated) -> list[str]:
         if not holds:
             moved.append(variant.id)
     return moved
+
+
+def _moved_effects(judge: EffectJudge) -> Iterator[str]:
+    """The reference is judged by the record, as an answer in a students' copy would be."""
+    for id, (_, database, _, bench) in judge.trials.items():
+        recorded = judge.materialization.expected.get(id, Expected())
+        if judge.reference and is_readable(recorded, judge.exercise):
+            goal = recorded_goal(recorded, judge.params, judge.exercise, database, bench)
+            if replace(judge.exercise).shortfall(judge.reference, goal, bench):
+                yield id

@@ -41,9 +41,30 @@ CONSTRUCTS = {
     "between": "BETWEEN",
     "is_null": "IS NULL or IS NOT NULL",
     "select_star": "SELECT *, other than inside EXISTS",
+    "insert": "INSERT",
+    "update": "UPDATE",
+    "delete": "DELETE",
+    "merge": "MERGE",
+    "truncate": "TRUNCATE",
+    "upsert": "an INSERT that handles a conflict, such as by ON CONFLICT",
+    "returning": "RETURNING",
+    "transaction": "a transaction of its own, with BEGIN",
+    "create_table": "CREATE TABLE",
+    "create_view": "CREATE VIEW",
+    "create_index": "CREATE INDEX",
+    "alter_table": "ALTER TABLE",
+    "drop_table": "DROP TABLE",
 }
 FUNCTION_PREFIX = "function:"
-_SYNONYMS = {"with": "cte", "with_recursive": "recursive_cte", "window_function": "window", "over": "window"}
+_SYNONYMS = {
+    "on_conflict": "upsert",
+    "begin": "transaction",
+    "alter": "alter_table",
+    "with": "cte",
+    "with_recursive": "recursive_cte",
+    "window_function": "window",
+    "over": "window",
+}
 
 
 def construct_named(written: str) -> str:

@@ -32,7 +32,7 @@ class Assignments:
     ) -> None:
         """In MySQL, each value sees the ones before it: `in_turn` is then the name that the table goes by."""
         self.table = table
-        values: dict[str, exp.Expr] = {}
+        values, stored = dict[str, exp.Expr](), dict[str, exp.Expr]()
         for target, value in written:
             column = column_in(table, target.name)
             if target.table and schema.dialect != "mysql":
@@ -43,7 +43,8 @@ class Assignments:
                 raise invalid(f'The column "{column.name}" is always generated, and cannot be set.')
             _require_plain(value)
             if not column.computed:
-                values[column.name] = _after(values, value, in_turn) if in_turn else value
+                values[column.name] = _after(stored, value, in_turn) if in_turn else value
+                stored[column.name] = _as_kept(values[column.name], column)
         self.columns = [table.columns[name] for name, value in values.items() if not is_default(value)]
         self.values = [assigned(values[column.name], column, schema) for column in self.columns]
         self._reset = [table.columns[name] for name, value in values.items() if is_default(value)]
@@ -84,6 +85,15 @@ def _require_plain(value: exp.Expr) -> None:
     for node in value.walk(prune=lambda node: isinstance(node, exp.Query)):
         if isinstance(node, exp.Window | exp.AggFunc) and not node.expressions:
             raise invalid("SET cannot hold an aggregate or a window function. Put it in a subquery.")
+
+
+def _as_kept(value: exp.Expr, column: Column) -> exp.Expr:
+    """A number is rounded to its column's scale."""
+    if is_default(value):
+        return column.default or exp.null()
+    if column.declared.is_type(*exp.DataType.INTEGER_TYPES):
+        return exp.cast(value, "BIGINT")
+    return exp.cast(value, column.declared) if column.declared.is_type(exp.DType.DECIMAL) else value
 
 
 def _after(earlier: dict[str, exp.Expr], value: exp.Expr, alias: str) -> exp.Expr:

@@ -1,0 +1,1 @@
+"""The `table_state` and `db_schema` checks: what an answer does to a database, beside what the reference does."""

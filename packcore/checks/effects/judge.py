@@ -1,0 +1,144 @@
+"""Applies a dml or ddl task's checks to one answer after another, in a worker."""
+
+from functools import cached_property
+
+from packcore.checks.constructs import breaches
+from packcore.checks.effects.exercise import Exercise, Shortfall, Trial
+from packcore.checks.effects.explaining import Explainer
+from packcore.checks.effects.recording import recorded_goal
+from packcore.checks.effects.views import ViewSweep, new_views
+from packcore.checks.exam import Exam
+from packcore.checks.finding import Counterexample, Finding, Findings, Table
+from packcore.checks.marking import Request
+from packcore.checks.normalize import Form, normal_row
+from packcore.engine import watchdog
+from packcore.engine.batch import scratch
+from packcore.engine.bench import bench
+from packcore.engine.ddl import schema_of
+from packcore.engine.inserts import inserts_of
+from packcore.engine.limits import AUTHOR_LIMITS
+from packcore.engine.result import Result
+from packcore.engine.script import rows_of
+from packcore.engine.session import Script
+from packcore.pack.materialization import SWEEP, Check, Expected, Params, Variant
+from packcore.pack.sweep import unpack_sweep
+from packcore.verdict import Rejected, Verdict
+
+_PASSED = Finding(Verdict.PASSED)
+_SEALED_BENCHES = 15
+_COMPARING = ("table_state", "db_schema")
+
+
+class EffectJudge:
+    def __init__(self, exam: Exam) -> None:
+        self.exam, self.materialization = exam, exam.generated.materialization
+        self.schema = schema_of(exam.domain)
+        self.params = next((check.params for check in exam.checks if check.type in _COMPARING), Params())
+        precision = Form.precision if self.params.precision is None else self.params.precision
+        setup = self._script(self.materialization.setup_sql)
+        self.exercise = Exercise(self.materialization.kind, self.schema, setup, self.params.tables or (), precision)
+        self.reference = self._script(self.materialization.solution_sql)
+        named = [variant for variant in self.materialization.variants if variant.kind != SWEEP]
+        self.trials = {variant.id: self._trial(variant, number) for number, variant in enumerate(named)}
+        self.sample = self.trials[self.materialization.sample.id]
+        self.sweeps = {v.id: self._sweep(v) for v in self.materialization.variants if v.kind == SWEEP}
+
+    def findings(self, request: Request, plain_only: bool) -> Findings:
+        """Each check's finding is the same whichever others are asked for with it."""
+        limits = self.exam.limits
+        with watchdog.cpu_limit(limits.total_cpu_seconds), watchdog.memory_limit(limits.memory_mb):
+            try:
+                answer = self._admitted(request.text)
+                on_sample = self._shortfall(answer, self.sample)
+            except Rejected as rejected:
+                return request.found(rejected.verdict, rejected.message)
+            return {
+                check.name: self._finding(answer, on_sample, check, request.explain, plain_only)
+                for check in self.exam.checks
+                if check.name in request.checks
+            }
+
+    def _admitted(self, text: str) -> Script:
+        with watchdog.cpu_limit(self.exam.limits.cpu_seconds):
+            answer = Script(text, self.schema.dialect, self.exam.limits)
+        if not answer.steps:
+            raise Rejected(Verdict.ERROR, "There is no statement in it that does anything.")
+        return answer
+
+    def _finding(
+        self, answer: Script, on_sample: Shortfall | None, check: Check, explain: bool, plain: bool
+    ) -> Finding:
+        if check.type == "sql_constraints":
+            problem = " ".join(breaches(answer.written, check.params, self.schema))
+            return Finding(Verdict.FAILED, problem) if problem else _PASSED
+        if check.type not in _COMPARING:
+            return Finding(Verdict.INTERNAL, f"This task cannot have a {check.type} check. Mend its materialization.")
+        undecided = _PASSED
+        for variant in self.materialization.variants_of(check):
+            try:
+                # Views are swept only if the answer has run and made the right schema.
+                if variant.kind == SWEEP and (not on_sample or on_sample.tables):
+                    finding = self._swept(answer, variant, explain, plain)
+                else:
+                    trial = self.trials.get(variant.id, self.sample)
+                    shortfall = on_sample if trial is self.sample else self._shortfall(answer, trial)
+                    finding = shortfall and self._failed(answer, trial, shortfall, explain)
+            except Rejected as rejected:
+                finding = Finding(rejected.verdict, rejected.message)
+            if finding and finding.verdict != Verdict.UNSUPPORTED:
+                return finding
+            undecided = finding or undecided
+        return undecided
+
+    def _shortfall(self, script: Script, trial: Trial) -> Shortfall | None:
+        return self.exercise.shortfall(script, trial.goal, trial.bench)
+
+    def _failed(self, answer: Script, trial: Trial, shortfall: Shortfall, explain: bool) -> Finding:
+        message = str(shortfall) if shortfall.schema else f"On {trial.where}, {shortfall}"
+        shown = self._explainer.counterexample(answer, trial, shortfall) if explain else None
+        return Finding(Verdict.FAILED, f"{message.rstrip('.')}.", shown)
+
+    def _swept(self, answer: Script, variant: Variant, explain: bool, plain_only: bool) -> Finding | None:
+        sweep = self.sweeps[variant.id]
+        own = answer.run(self.sample.goal.start, self.sample.bench).state.schema
+        found = sweep and sweep.first_mismatch(own, plain_only)
+        if not sweep or not found:
+            return None
+        key, number, mismatch = found
+        message = f"On database {number + 1} of the sweep, in {key}, {mismatch}".rstrip(".") + "."
+        if not explain:
+            return Finding(Verdict.FAILED, message)
+        expected, actual, diff = mismatch
+        inserts = inserts_of(sweep.batch.databases[number], sweep.batch.schema)
+        given = self._table(actual) if isinstance(actual, Result) else actual.message
+        return Finding(Verdict.FAILED, message, Counterexample(inserts, self._table(expected), given, diff))
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self.exam, self.exercise, self.reference, list(self.trials.values()))
+
+    def _trial(self, variant: Variant, number: int) -> Trial:
+        """The sample has a bench to itself, so a run whose outcome a student sees shares nothing with a sealed one."""
+        is_sample = variant is self.materialization.sample
+        own = bench(self.schema, self.exam.limits, 0 if is_sample else 1 + number % _SEALED_BENCHES)
+        database = rows_of(self.exam.generated.data[variant.id].text, scratch(self.schema, AUTHOR_LIMITS))
+        if self.reference:
+            goal = self.exercise.goal(self.reference, database, own)
+        else:
+            recorded = self.materialization.expected.get(variant.id, Expected())
+            goal = recorded_goal(recorded, self.params, self.exercise, database, own)
+        return Trial("the sample" if is_sample else f'the variant "{variant.id}"', database, goal, own)
+
+    def _sweep(self, variant: Variant) -> ViewSweep | None:
+        if self.reference is None:
+            return None
+        start = self.sample.goal.start
+        after = self.reference.run(start, self.sample.bench).state.schema
+        databases, form = unpack_sweep(self.exam.generated.data[variant.id].data), Form(False, self.exercise.precision)
+        return ViewSweep(new_views(start.schema, after), databases, after, form, self.exam.limits)
+
+    def _table(self, result: Result) -> Table:
+        return Table(result.columns, tuple(normal_row(row, self.exercise.precision) for row in result.rows))
+
+    def _script(self, text: str | None) -> Script | None:
+        return Script(text, self.schema.dialect) if text else None

@@ -1,0 +1,1 @@
+"""Materializes dml and ddl tasks, and select tasks that have a setup."""
