@@ -1,0 +1,1 @@
+UPDATE rides SET fare = 0 WHERE minutes <= 8;

@@ -1,0 +1,2 @@
+UPDATE rides SET fare = 0
+WHERE minutes BETWEEN 1 AND 8 AND rider_id IN (SELECT id FROM riders WHERE plan = 'annual')

@@ -1,0 +1,5 @@
+DELETE FROM rides
+WHERE bike_id IN (SELECT id FROM bikes WHERE retired IS NOT NULL);
+
+DELETE FROM bikes
+WHERE retired IS NOT NULL;

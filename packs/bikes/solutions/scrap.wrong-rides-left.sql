@@ -1,0 +1,2 @@
+DELETE FROM bikes
+WHERE retired <= DATE '2025-09-01';

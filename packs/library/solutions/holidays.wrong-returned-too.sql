@@ -1,0 +1,3 @@
+UPDATE loans
+SET due = due + 14
+WHERE due >= DATE '2025-12-21';
