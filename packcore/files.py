@@ -2,15 +2,18 @@
 
 import os
 from codecs import BOM_UTF8
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Self
+from uuid import uuid4
 
 from packcore.digest import digest_bytes
 from packcore.faults import Fault, Refusal
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251")
+_DRAFT_SUFFIX = ".packcore-draft"
 
 
 def decode(data: bytes) -> str:
@@ -52,15 +55,37 @@ class Source:
 def write(path: Path, content: str | bytes) -> None:
     """Replace a file in one step. One that already holds this content is left alone."""
     data = content.encode() if isinstance(content, str) else content
-    if path.is_file() and path.read_bytes() == data:
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    if not path.is_file() or path.read_bytes() != data:
+        write_together({path: [data]})
+
+
+def write_together(contents: Mapping[Path, Iterable[bytes]]) -> None:
+    """No file is replaced until all are safely on disk, so a full disk leaves the old ones whole."""
+    drafts = {path: path.with_name(f".{path.name}.{uuid4().hex[:8]}{_DRAFT_SUFFIX}") for path in contents}
     try:
-        draft.write_bytes(data)
-        draft.replace(path)
+        for path, draft in drafts.items():
+            _write_draft(draft, contents[path], path)
+        for path, draft in drafts.items():
+            draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        for draft in filter(Path.exists, drafts.values()):
+            draft.unlink()
+
+
+def _write_draft(draft: Path, chunks: Iterable[bytes], path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path.as_posix()) from error
+
+
+def drafts_in(folder: Path) -> list[Path]:
+    """What a killed process was in the middle of writing."""
+    return list(folder.rglob(f".*{_DRAFT_SUFFIX}"))
 
 
 def visible(folder: Path) -> list[Path]:

@@ -11,8 +11,13 @@ class Kind(StrEnum):
     TASK = "task"
     REFERENCE = "reference"
     HOMEWORK = "homework"
+    CHECKER = "checker"
+    POLICY = "policy"
+    OVERRIDE = "override"
+    RECORD = "doit"
     MATERIALIZATION = "materialization"
     SOLUTION = "solution"
+    ROWS = "rows"
     CHECK = "check"
     HANDIN = "handin"
     COLLECTION = "collection"
@@ -20,6 +25,7 @@ class Kind(StrEnum):
     CHECK_RESULT = "result"
     LEDGER = "ledger"
     TASK_SCORE = "task-score"
+    SHEET = "sheet"
     USER_SCORE = "user-score"
     FINAL_SCORE = "final-score"
     GRADEBOOK = "gradebook"
@@ -31,14 +37,19 @@ class Kind(StrEnum):
     def level(self) -> int:
         return _LEVEL[self]
 
+    @property
+    def is_bookkeeping(self) -> bool:
+        """Such an object only vouches for many others at once, so that a run need not open them."""
+        return self in (Kind.RECORD, Kind.HANDIN, Kind.COLLECTION, Kind.LEDGER, Kind.SHEET)
+
 
 LEVELS = (
-    (Kind.DOMAIN, Kind.TASK, Kind.REFERENCE, Kind.HOMEWORK),
-    (Kind.MATERIALIZATION, Kind.SOLUTION),
+    (Kind.DOMAIN, Kind.TASK, Kind.REFERENCE, Kind.HOMEWORK, Kind.CHECKER, Kind.POLICY, Kind.OVERRIDE, Kind.RECORD),
+    (Kind.MATERIALIZATION, Kind.SOLUTION, Kind.ROWS),
     (Kind.CHECK, Kind.HANDIN, Kind.COLLECTION, Kind.REPORT),
     (Kind.CHECK_RESULT,),
     (Kind.LEDGER, Kind.TASK_SCORE),
-    (Kind.USER_SCORE,),
+    (Kind.SHEET, Kind.USER_SCORE),
     (Kind.FINAL_SCORE,),
     (Kind.GRADEBOOK,),
 )
@@ -56,7 +67,7 @@ class Passport(NamedTuple):
 
     @property
     def kind(self) -> Kind:
-        return Kind(self.id.partition("/")[0])
+        return kind_of(self.id)
 
     @property
     def level(self) -> int:
@@ -70,9 +81,17 @@ class Passport(NamedTuple):
     def stamp(self) -> str:
         return f"{self.timestamp} {self.hash} {self.id}"
 
+    @property
+    def input_ids(self) -> list[str]:
+        return [stamp.split(" ", 2)[2] for stamp in self.inputs.split("\n") if stamp]
+
     def is_made_from(self, *inputs: "Passport") -> bool:
         """False once any input is newer than, or hashes differently from, the one that was recorded."""
         return self.inputs == stamps(*inputs)
+
+
+def kind_of(id: str) -> Kind:
+    return Kind(id.partition("/")[0])
 
 
 def stamps(*inputs: Passport) -> str:
