@@ -1,54 +1,53 @@
-"""Homework expands into Solutions. A task's Handin lists those that count, and a pack's Collection vouches for all."""
+"""Homework expands into Solutions and Rows. A task's Handin lists those in time; a Collection vouches for all."""
+
+from collections.abc import Iterator
 
 from packcore.depot.passport import Kind, Passport
 from packcore.depot.store import Depot, Entry
 from packcore.digest import digest
 from packcore.files import decode
-from packcore.grading.homework import Pile
+from packcore.grading.homework import Homework, Pile
 from packcore.pack.pack import Pack
 
 
 def is_collected(depot: Depot, pack: Pack, pile: Pile) -> bool:
-    stored = depot.get(Kind.COLLECTION.id(pack.name))
-    return stored is not None and stored.passport.hash == _collection(pack, pile).hash
+    return depot.holds(Kind.COLLECTION.id(pack.name), _collection_hash(pile))
+
+
+def is_handed_in(depot: Depot, pack: Pack, pile: Pile, task: str) -> bool:
+    return depot.holds(Kind.HANDIN.id(pack.name, task), pile.handins[task].hash)
 
 
 def collect(depot: Depot, pack: Pack, pile: Pile) -> None:
-    """Only changed homework is opened. The Collection goes last, so an interrupted run is finished by the next."""
-    depot.drop([Kind.COLLECTION.id(pack.name)])
-    solutions = _solutions(depot, pack, pile)
-    counted = pile.counted()
-    handins = []
-    for task in pack.tasks:
-        versions = {student: homework.version for student, homework in counted[task].items()}
-        stamps = [solutions[Kind.SOLUTION.id(pack.name, task, *place)].stamp for place in versions.items()]
-        handins.append(Entry(Kind.HANDIN.id(pack.name, task), versions, hash=digest(stamps)))
-    depot.put([*handins, _collection(pack, pile)])
+    """Only changed homework is opened."""
+    with depot.transaction():
+        for homework in pile.homeworks:
+            id = Kind.HOMEWORK.id(pack.name, homework.student, homework.version)
+            if not depot.holds(id, homework.hash):
+                (source,) = depot.put([Entry(id, None, hash=homework.hash)])
+                depot.put(_expanded(pack, homework, source))
+        for task, handin in pile.handins.items():
+            if not is_handed_in(depot, pack, pile, task):
+                answers = {student: [one.version for one in own] for student, own in handin.answers.items()}
+                body = {"answers": answers, "rows": {student: one.version for student, one in handin.rows.items()}}
+                depot.put([Entry(Kind.HANDIN.id(pack.name, task), body, hash=handin.hash)])
+        depot.put([Entry(Kind.COLLECTION.id(pack.name), _listing(pile), hash=_collection_hash(pile))])
 
 
-def _solutions(depot: Depot, pack: Pack, pile: Pile) -> dict[str, Passport]:
-    homeworks = depot.passports(Kind.HOMEWORK.id(pack.name))
-    entries = [
-        Entry(
-            Kind.HOMEWORK.id(pack.name, homework.student, homework.version),
-            sorted(homework.answers),
-            hash=homework.hash,
-        )
-        for homework in pile.homeworks
-    ]
-    changed = [entry for entry in entries if entry.id not in homeworks or homeworks[entry.id].hash != entry.hash]
-    homeworks |= {passport.id: passport for passport in depot.put(changed)}
-
-    solutions, stale = depot.passports(Kind.SOLUTION.id(pack.name)), []
-    for homework, entry in zip(pile.homeworks, entries, strict=True):
-        for task, data in homework.answers.items():
-            id = Kind.SOLUTION.id(pack.name, task, homework.student, homework.version)
-            if id not in solutions or not solutions[id].is_made_from(homeworks[entry.id]):
-                stale.append(Entry(id, decode(data), [homeworks[entry.id]]))
-    return solutions | {passport.id: passport for passport in depot.put(stale)}
+def forget_collection(depot: Depot, pack: Pack) -> None:
+    depot.drop([Kind.COLLECTION.id(pack.name), *depot.ids(Kind.HOMEWORK.id(pack.name))])
 
 
-def _collection(pack: Pack, pile: Pile) -> Entry:
-    body = {"students": pile.students, "strays": list(map(str, pile.strays))}
+def _expanded(pack: Pack, homework: Homework, source: Passport) -> Iterator[Entry]:
+    for kind, files in ((Kind.SOLUTION, homework.answers), (Kind.ROWS, homework.rows)):
+        for task, data in files.items():
+            yield Entry(kind.id(pack.name, task, homework.student, homework.version), decode(data), [source])
+
+
+def _listing(pile: Pile) -> dict[str, list[str]]:
+    return {"students": pile.students, "strays": list(map(str, pile.strays))}
+
+
+def _collection_hash(pile: Pile) -> str:
     contents = [(homework.student, homework.version, homework.hash) for homework in pile.homeworks]
-    return Entry(Kind.COLLECTION.id(pack.name), body, hash=digest([body, contents, sorted(pack.tasks)]))
+    return digest([_listing(pile), contents, {task: handin.hash for task, handin in pile.handins.items()}])

@@ -1,20 +1,23 @@
 """A course folder, read once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from packcore.engine.workers import Workers
 from packcore.faults import Refusal
-from packcore.files import visible
+from packcore.files import Source, visible
 from packcore.grading.roster import Roster, read_roster
 from packcore.grading.settings import Settings, read_settings
+from packcore.grading.terms import Terms, terms_of
 from packcore.pack.approval import why_unapproved
 from packcore.pack.pack import Pack, load_pack, pack_folders
 
-SETTINGS_FILE, ROSTER_FILE = "course.toml", "roster.csv"
+SETTINGS_FILE, ROSTER_FILE, SCORING_FILE = "course.toml", "roster.csv", "scoring.py"
+CHECKERS_FOLDER = "checkers"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Course:
     root: Path
     settings: Settings
@@ -22,14 +25,27 @@ class Course:
     packs: dict[str, Pack]
     unreadable: dict[str, Refusal]
     """Packs that cannot be loaded, which stop no other."""
+    checkers: dict[str, Source]
+    """The modules of `checkers/`, by name."""
+    scoring: Source | None
 
     @property
     def workers(self) -> Workers:
         return Workers(self.settings.workers)
 
-    @property
+    @cached_property
     def graded(self) -> list[Pack]:
         return [pack for pack in self.packs.values() if why_unapproved(pack) is None]
+
+    @cached_property
+    def terms(self) -> dict[tuple[str, str], Terms]:
+        """By pack and task."""
+        tasks = ((pack.name, task) for pack in self.packs.values() for task in pack.tasks.values())
+        return {(pack, task.id): terms_of(self.settings, pack, task) for pack, task in tasks}
+
+    def needs_data(self, pack: Pack, task: str) -> bool:
+        """A task that is marked by hand may have no reference, and then nothing is made for it."""
+        return not self.terms[pack.name, task].credit.by_hand or pack.solutions[task].reference is not None
 
     def homework_folder(self, pack: str) -> Path:
         return self.root / "homework" / pack
@@ -45,4 +61,7 @@ def load_course(root: Path) -> Course:
             packs[folder.name] = load_pack(folder)
         except Refusal as refusal:
             unreadable[folder.name] = refusal
-    return Course(root, read_settings(root / SETTINGS_FILE), read_roster(root / ROSTER_FILE), packs, unreadable)
+    checkers = {path.stem: Source.read(path) for path in visible(root / CHECKERS_FOLDER) if path.suffix == ".py"}
+    scoring = Source.read(root / SCORING_FILE) if (root / SCORING_FILE).exists() else None
+    settings, roster = read_settings(root / SETTINGS_FILE), read_roster(root / ROSTER_FILE)
+    return Course(root, settings, roster, packs, unreadable, checkers, scoring)

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from packcore.checks.exam import Exam, mark_texts
 from packcore.checks.finding import Finding, Findings, overall
 from packcore.faults import Fault, Refusal, suggestion
 from packcore.files import decode
 from packcore.grading.course import Course
 from packcore.grading.homework import read_pile
+from packcore.grading.judging import histories_of, judge, panel_of
 from packcore.grading.roster import folded
+from packcore.grading.student_rows import Vet
 from packcore.pack.approval import require_approval
-from packcore.pack.generated import fresh_generated
 from packcore.pack.pack import Pack
 from packcore.verdict import Verdict
 
@@ -33,7 +33,9 @@ def most_telling(findings: Findings) -> tuple[str, Finding]:
     return min(deciding, key=lambda pair: len(shown.inserts) if (shown := pair[1].counterexample) else float("inf"))
 
 
-def explanations(course: Course, pack: Pack, student: str | None, task: str | None) -> Iterator[Explanation | Refusal]:
+def explanations(
+    course: Course, pack: Pack, student: str | None, task: str | None, vet: Vet
+) -> Iterator[Explanation | Refusal]:
     """One for each answer that did not pass, and a refusal for each task whose answers cannot be checked."""
     require_approval(pack)
     pile = read_pile(course, pack)
@@ -41,18 +43,21 @@ def explanations(course: Course, pack: Pack, student: str | None, task: str | No
     if student and folded(student) not in map(folded, known):
         problem = f'There is no student "{student}". {suggestion(student, known)}'
         raise Refusal(Fault(course.homework_folder(pack.name), "", problem))
-    counted = pile.counted()
     for task_id in [pack.task(task).id] if task else pack.tasks:
-        answers = {
-            name: decode(homework.answers[task_id])
-            for name, homework in counted[task_id].items()
-            if not student or folded(name) == folded(student)
-        }
+        handin, terms = pile.handins[task_id], pile.terms[task_id]
+        names = [
+            name for name, own in handin.answers.items() if own and (not student or folded(name) == folded(student))
+        ]
+        if not names or terms.credit.by_hand:
+            continue
+        authors = handin.rows if terms.student_checks == "everyone" else handin.rows.keys() & names
+        rows = {name: decode(handin.rows[name].rows[task_id]) for name in authors}
         try:
-            exam = Exam(pack.domain, fresh_generated(pack, task_id), course.settings.limits) if answers else None
+            panel = panel_of(course, pack, task_id, rows, vet, explain=True)
         except Refusal as refusal:
             yield refusal
             continue
-        found = mark_texts(exam, list(answers.values()), course.workers, explain=True) if exam else []
-        explained = (Explanation(name, task_id, findings) for name, findings in zip(answers, found, strict=True))
-        yield from (one for one in explained if one.verdict != Verdict.PASSED)
+        for name, (score, findings) in judge(panel, pack, histories_of(handin, task_id, names)).items():
+            if score.verdict != Verdict.PASSED:
+                deciding = {c: f for c, f in findings.items() if f.verdict != Verdict.FAILED or not terms.is_advice(c)}
+                yield Explanation(name, task_id, deciding)

@@ -5,20 +5,25 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
+from functools import cached_property
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
-from packcore.digest import digest, digest_bytes
+from packcore.digest import digest_bytes
 from packcore.faults import Fault, Refusal, suggestion
 from packcore.grading.course import Course
+from packcore.grading.deadlines import UNDATED, submitted_at
 from packcore.grading.roster import folded
+from packcore.grading.terms import Terms
 from packcore.pack.pack import Pack
 
-UNDATED = "undated"
-VERSION_FORMAT = "%Y%m%dT%H%M%SZ"
+ROWS_SUFFIX = ".check.sql"
 _MOST_BYTES = 4 * 2**20
 """Past any size limit that can be set, so the rest of a file cannot change its verdict."""
+_USUAL_BYTES = 2**14
+_READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass
@@ -29,41 +34,87 @@ class Homework:
     version: str
     answers: dict[str, bytes] = field(default_factory=dict)
     """By task."""
+    rows: dict[str, bytes] = field(default_factory=dict)
+    """The student's own test rows, by task."""
 
-    @property
+    @cached_property
     def hash(self) -> str:
-        return digest({task: digest_bytes(data) for task, data in self.answers.items()})
+        return _hash([self.answers, self.rows])
+
+
+@dataclass
+class Handin:
+    """What the class handed in for one task, by student."""
+
+    answers: dict[str, list[Homework]] = field(default_factory=dict)
+    """The versions that met the hard deadline, oldest first. The list is empty if none did."""
+    rows: dict[str, Homework] = field(default_factory=dict)
+    hash: str = ""
 
 
 @dataclass
 class Pile:
     """All that a pack's homework folder holds."""
 
+    terms: dict[str, Terms]
+    """By task."""
     students: list[str] = field(default_factory=list)
     homeworks: list[Homework] = field(default_factory=list)
     strays: list[Fault] = field(default_factory=list)
     """What matches no student or task."""
 
-    def counted(self) -> dict[str, dict[str, Homework]]:
-        """By task and student, the homework whose answer is graded: the latest."""
-        counted: dict[str, dict[str, Homework]] = defaultdict(dict)
+    @cached_property
+    def handins(self) -> dict[str, Handin]:
+        handins = {task: Handin() for task in self.terms}
         for homework in self.homeworks:
             for task in homework.answers:
-                counted[task][homework.student] = homework
+                versions = handins[task].answers.setdefault(homework.student, [])
+                if self._is_in_time(homework, task):
+                    versions.append(homework)
+            for task in homework.rows:
+                if self._is_in_time(homework, task):
+                    handins[task].rows[homework.student] = homework
+        for task, handin in handins.items():
+            answers = [(one.student, one.version, one.answers[task]) for own in handin.answers.values() for one in own]
+            rows = [(one.student, one.version, one.rows[task]) for one in handin.rows.values()]
+            handin.hash = _hash([list(handin.answers), answers, rows])
+        return handins
+
+    def counted(self) -> dict[str, dict[str, Homework]]:
+        """By task and student, the last homework with an answer that met the hard deadline."""
+        counted: dict[str, dict[str, Homework]] = defaultdict(dict)
+        for task, handin in self.handins.items():
+            counted[task] = {student: versions[-1] for student, versions in handin.answers.items() if versions}
         return counted
+
+    def _is_in_time(self, homework: Homework, task: str) -> bool:
+        return homework.version == UNDATED or self.terms[task].due(homework.student).admits(homework.version)
+
+
+_piles: WeakKeyDictionary[Course, dict[str, Pile]] = WeakKeyDictionary()
 
 
 def read_pile(course: Course, pack: Pack) -> Pile:
+    """The homework as it is now. Every file is read, since its size and time may hide an edit."""
     return _Reader(course, pack).read()
+
+
+def pile_of(course: Course, pack: Pack) -> Pile:
+    """The homework as it was when this course was first asked for it, so that a run reads it once."""
+    piles = _piles.setdefault(course, {})
+    if pack.name not in piles:
+        piles[pack.name] = read_pile(course, pack)
+    return piles[pack.name]
 
 
 class _Reader:
     def __init__(self, course: Course, pack: Pack) -> None:
         self.folder = course.homework_folder(pack.name)
-        self.pack = pack
+        self.root = course.root
         self.enrolled = None if course.roster is None else {folded(student): student for student in course.roster}
         self.tasks = {folded(f"{task}.sql"): task for task in pack.tasks}
-        self.pile = Pile()
+        self.tested = {folded(task + ROWS_SUFFIX): task for task in pack.tasks}
+        self.pile = Pile({task: course.terms[pack.name, task] for task in pack.tasks})
         self.clashes: list[Fault] = []
 
     def read(self) -> Pile:
@@ -83,6 +134,8 @@ class _Reader:
     def _student(self, entry: os.DirEntry[str]) -> str | None:
         if not entry.is_dir():
             self._stray(entry, "Move it into a student's folder.")
+        elif _UNPRINTABLE.search(entry.name):
+            self._stray(entry, "Its name has a character that cannot be shown. Rename the folder.")
         elif self.enrolled is None:
             return entry.name
         elif folded(entry.name) in self.enrolled:
@@ -102,22 +155,24 @@ class _Reader:
                     self._read_answer(inner, dated[-1])
             else:
                 self._stray(entry, "A version's folder is named for its UTC time, like 20270131T235900Z.")
-        for task in undated.answers:
+        for task in undated.answers if dated else ():
             if version := next((homework.version for homework in dated if task in homework.answers), None):
                 problem = f"This task also has a dated version, {version}/{task}.sql. Date this one too, or remove it."
                 self.clashes.append(Fault(Path(folder.path, f"{task}.sql"), "", problem))
         self.pile.students.append(student)
-        self.pile.homeworks += [homework for homework in (undated, *dated) if homework.answers]
+        self.pile.homeworks += [homework for homework in (undated, *dated) if homework.answers or homework.rows]
 
     def _read_answer(self, entry: os.DirEntry[str], homework: Homework) -> None:
-        task = self.tasks.get(folded(entry.name))
+        name = folded(entry.name)
+        task, files = (
+            (self.tasks[name], homework.answers) if name in self.tasks else (self.tested.get(name), homework.rows)
+        )
         if task is None or not entry.is_file():
             self._stray(entry, f"It matches no task. {suggestion(entry.name, self.tasks)}")
-        elif task in homework.answers:
-            self._clash(entry, f'Another file in this folder also answers "{task}". Keep one.')
+        elif task in files:
+            self._clash(entry, f'Another file in this folder is also for "{task}". Keep one.')
         else:
-            with open(entry.path, "rb", buffering=0) as file:  # noqa: PTH123 - a Path for each answer costs more than reading it
-                homework.answers[task] = file.read(min(entry.stat().st_size, _MOST_BYTES))
+            files[task] = _content(entry.path)
 
     def _entries(self, folder: os.PathLike[str]) -> Iterator[os.DirEntry[str]]:
         with os.scandir(folder) as listing:
@@ -129,7 +184,8 @@ class _Reader:
                 yield entry
 
     def _stray(self, entry: os.DirEntry[str], why: str) -> None:
-        self.pile.strays.append(Fault(Path(entry.path), "", f"Not graded. {why}"))
+        shown = _UNPRINTABLE.sub("?", os.path.relpath(entry.path, self.root))
+        self.pile.strays.append(Fault(Path(shown), "", f"Not graded. {why}"))
 
     def _clash(self, entry: os.DirEntry[str], problem: str) -> None:
         self.clashes.append(Fault(Path(entry.path), "", problem))
@@ -137,6 +193,22 @@ class _Reader:
 
 def _is_version(name: str) -> bool:
     try:
-        return bool(re.fullmatch(r"\d{8}T\d{6}Z", name) and datetime.strptime(name, VERSION_FORMAT))
+        return bool(re.fullmatch(r"\d{8}T\d{6}Z", name) and submitted_at(name))
     except ValueError:
         return False
+
+
+def _content(path: str) -> bytes:
+    """By bare system calls: a file object for each answer costs more than reading it."""
+    file = os.open(path, _READ_ONLY)
+    try:
+        data = os.read(file, _USUAL_BYTES)
+        while len(data) < _MOST_BYTES and (more := os.read(file, min(len(data) + 1, _MOST_BYTES - len(data)))):
+            data += more
+        return data
+    finally:
+        os.close(file)
+
+
+def _hash(contents: object) -> str:
+    return digest_bytes(ascii(contents).encode())

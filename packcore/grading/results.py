@@ -1,93 +1,94 @@
-"""CheckResults: which are stale, and making those anew. A task's Ledger says that none is."""
+"""Makes a task's stale CheckResults anew, and stores them as they come, so that a killed run keeps its work."""
 
-import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from packcore.checks.exam import Exam
-from packcore.checks.marking import Request, mark
 from packcore.depot.passport import Kind, Passport
-from packcore.depot.store import Depot, Entry, Stored
-from packcore.engine.workers import Workers
-from packcore.grading.registry import checks_of
+from packcore.depot.store import Depot, Entry
+from packcore.digest import digest
+from packcore.faults import Fault, Refusal
+from packcore.grading.course import Course
+from packcore.grading.docket import Case, Docket
+from packcore.grading.ledger import close_ledger, open_ledger
+from packcore.grading.marks import Mark
+from packcore.grading.panel import Ask, Panel
+from packcore.grading.registry import exam_of, is_registered, register_rules
+from packcore.grading.student_rows import Vet, Vetted
+from packcore.grading.terms import ROWS_PREFIX
 from packcore.pack.pack import Pack
-from packcore.verdict import Verdict
+
+Progress = Callable[[Iterator[int], int], Iterable[object]]
+"""Wraps the counts of results as they are made, given how many are due."""
 
 
-class Due(NamedTuple):
-    """A solution, and the checks whose results for it are stale."""
-
-    solution: Stored
-    checks: list[Passport]
-
-
-def result_id(solution: Passport, check: Passport) -> str:
-    return f"{Kind.CHECK_RESULT}/{solution.id.partition('/')[2]}/{check.id.rpartition('/')[2]}"
+class Rechecked(NamedTuple):
+    answers: int
+    unsettled: dict[str, str]
+    """What went wrong on our side, by student."""
 
 
-def counted_solutions(depot: Depot, pack: Pack, task_id: str) -> dict[str, Stored]:
-    """By student."""
-    handin = depot.get(Kind.HANDIN.id(pack.name, task_id))
-    solutions = depot.under(Kind.SOLUTION.id(pack.name, task_id))
-    versions = handin.body if handin else {}
-    return {student: solutions[Kind.SOLUTION.id(pack.name, task_id, student, v)] for student, v in versions.items()}
+def recheck(depot: Depot, course: Course, pack: Pack, task: str, vet: Vet, progress: Progress) -> Rechecked:
+    @cache
+    def exam() -> Exam:
+        if not is_registered(depot, pack, read := exam_of(course, pack, task)):
+            raise Refusal(Fault(pack.folder, task, "It changed during the run. Run doit again."))
+        return read
+
+    open_ledger(depot, pack, task)
+    register_rules(depot, course, pack, task)
+    unvetted = unvetted_rows(docket := Docket(depot, course, pack, task))
+    for text, vetted in vet(exam(), list(unvetted)) if unvetted else ():
+        register_rows(docket, unvetted[text], vetted)
+
+    docket = Docket(depot, course, pack, task)
+    done, students = set[str](), set[str]()
+    # Twice: which answers meet the further checks is known once they have met the task's own.
+    while stale := [(case, check) for case, check in docket.stale() if docket.result_id(case, check) not in done]:
+        for _ in progress(_store(docket, Panel(course, exam(), docket.terms, docket.rows), stale), len(stale)):
+            pass
+        done.update(docket.result_id(case, check) for case, check in stale)
+        students.update(case.student for case, _ in stale)
+    return Rechecked(len(students), close_ledger(docket, course, pack))
 
 
-def is_settled(depot: Depot, pack: Pack, task_id: str) -> bool:
-    ledger = depot.get(Kind.LEDGER.id(pack.name, task_id))
-    return (
-        ledger is not None
-        and ledger.body["settled"]
-        and ledger.passport.is_made_from(*_ledger_inputs(depot, pack, task_id))
+def forget_results(depot: Depot, pack: Pack, task: str) -> None:
+    depot.drop([Kind.LEDGER.id(pack.name, task), *depot.ids(Kind.CHECK_RESULT.id(pack.name, task))])
+
+
+def unvetted_rows(docket: Docket) -> dict[str, list[Passport]]:
+    """By their text, the students' Rows whose Check is stale."""
+    made = docket.depot.passport(Kind.MATERIALIZATION.id(*docket.place))
+    unvetted = defaultdict(list)
+    for student, version in docket.rows_versions.items():
+        rows, check = docket.depot.get(Kind.ROWS.id(*docket.place, student, version)), ROWS_PREFIX + student
+        if rows and made and not docket.fault:
+            is_current = check in docket.checks and docket.checks[check].passport.is_made_from(rows.passport, made)
+            if not is_current or docket.rows[check].fault:
+                unvetted[rows.body].append(rows.passport)
+    return unvetted
+
+
+def register_rows(docket: Docket, sources: Iterable[Passport], vetted: Vetted) -> None:
+    made = list(filter(None, [docket.depot.passport(Kind.MATERIALIZATION.id(*docket.place))]))
+    hash = digest([vetted, docket.made["footing"]])
+    docket.depot.put(
+        Entry(Kind.CHECK.id(*docket.place, ROWS_PREFIX + rows.place[2]), vetted, [rows, *made], hash)
+        for rows in sources
     )
 
 
-def due(depot: Depot, pack: Pack, task_id: str, everything: bool = False) -> list[Due]:
-    """A result is stale if it is absent, is `internal`, or was made from another state of its solution or check."""
-    checks = checks_of(depot, pack, task_id)
-    results = {} if everything else depot.under(Kind.CHECK_RESULT.id(pack.name, task_id))
-
-    def is_stale(solution: Passport, check: Passport) -> bool:
-        result = results.get(result_id(solution, check))
-        return result is None or not result.passport.is_made_from(solution, check) or _is_internal(result)
-
-    solutions = counted_solutions(depot, pack, task_id).values()
-    pairs = (Due(solution, [check for check in checks if is_stale(solution.passport, check)]) for solution in solutions)
-    return [pair for pair in pairs if pair.checks]
-
-
-def recheck(depot: Depot, exam: Exam, stale: Sequence[Due], workers: Workers) -> Iterator[int]:
-    """Stores results as they come, so a killed run keeps its work. Yields the number of answers done each time."""
-    asking: dict[Request, list[Due]] = defaultdict(list)
-    for one in stale:
-        asking[Request(one.solution.body, tuple(check.place[-1] for check in one.checks))].append(one)
-    for marked in mark(exam, asking, workers):
-        depot.put(
-            Entry(result_id(solution.passport, check), findings[check.place[-1]][:2], [solution.passport, check])
-            for request, findings in marked.items()
-            for solution, checks in asking[request]
-            for check in checks
-        )
-        yield sum(len(asking[request]) for request in marked)
-
-
-def open_ledger(depot: Depot, pack: Pack, task_id: str) -> None:
-    depot.drop([Kind.LEDGER.id(pack.name, task_id)])
-
-
-def close_ledger(depot: Depot, pack: Pack, task_id: str) -> int:
-    """Returns how many answers are still unsettled. The time is in it so that scores follow any rechecking."""
-    unsettled = len(due(depot, pack, task_id))
-    body = {"settled": not unsettled, "at": time.time_ns()}
-    depot.put([Entry(Kind.LEDGER.id(pack.name, task_id), body, _ledger_inputs(depot, pack, task_id))])
-    return unsettled
-
-
-def _ledger_inputs(depot: Depot, pack: Pack, task_id: str) -> list[Passport]:
-    stored = (depot.get(kind.id(pack.name, task_id)) for kind in (Kind.HANDIN, Kind.MATERIALIZATION))
-    return [one.passport for one in stored if one]
-
-
-def _is_internal(result: Stored) -> bool:
-    return result.json.startswith(f'["{Verdict.INTERNAL}"')
+def _store(docket: Docket, panel: Panel, stale: Sequence[tuple[Case, str]]) -> Iterator[int]:
+    askers: dict[Ask, list[Case]] = defaultdict(list)
+    for case, check in stale:
+        askers[Ask(case.history, check)].append(case)
+    for found in panel.findings(askers):
+        entries = [
+            Entry(docket.result_id(case, ask.check), Mark.of(ask.check, finding)[1:], docket.inputs(case, ask.check))
+            for ask, finding in found.items()
+            for case in askers[ask]
+        ]
+        docket.results |= {result.passport.id: result for result in docket.depot.store(entries)}
+        yield len(entries)

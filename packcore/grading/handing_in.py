@@ -1,0 +1,54 @@
+"""The one way to add to `homework/`: whole files, safely on disk, and never over a version that is there."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock
+
+from packcore.depot.store import FOLDER
+from packcore.faults import Fault, Refusal, suggestion
+from packcore.files import visible, write
+from packcore.grading.course import Course
+from packcore.grading.deadlines import VERSION_FORMAT
+from packcore.grading.homework import ROWS_SUFFIX
+from packcore.grading.roster import folded
+from packcore.pack.pack import Pack
+
+
+def hand_in(
+    course: Course, pack: Pack, student: str, task: str, content: bytes, at: datetime | None, *, is_rows: bool = False
+) -> Path:
+    """Stores an answer, or with `is_rows` a check.sql, and returns its path. `at` is None for an undated one.
+
+    Handing in the same content again changes nothing, so an import can be rerun.
+    """
+    if at and at.tzinfo is None:
+        raise ValueError("The time of a version needs a time zone.")
+    name = pack.task(task).id + (ROWS_SUFFIX if is_rows else ".sql")
+    with FileLock(course.root / FOLDER / "homework.lock"):
+        own = _folder_of(course, pack, student)
+        path = _as_spelled(own / at.astimezone(UTC).strftime(VERSION_FORMAT) if at else own, name)
+        if any(part.is_symlink() for part in (own, path.parent, path)):
+            raise Refusal(Fault(path, "", "A link is in the way, and what it points at is never graded. Remove it."))
+        if path.exists() and path.read_bytes() != content:
+            raise Refusal(Fault(path, "", "This version is already there, with other content. Hand in a later one."))
+        other_form = (_as_spelled(folder, name) for folder in ([own] if at else filter(Path.is_dir, visible(own))))
+        if not is_rows and (clash := next(filter(Path.exists, other_form), None)):
+            raise Refusal(Fault(clash, "", "A task cannot have both dated and undated answers. Move or remove this."))
+        write(path, content)
+    return path
+
+
+def _folder_of(course: Course, pack: Pack, student: str) -> Path:
+    top = course.homework_folder(pack.name)
+    if not student or student.startswith(".") or set(student) & set("/\\:") or not student.isprintable():
+        raise Refusal(Fault(top, "", f"{student!r} cannot name a student's folder. Use another id."))
+    if course.roster is not None and folded(student) not in map(folded, course.roster):
+        raise Refusal(Fault(top, "", f'The roster has no student "{student}". {suggestion(student, course.roster)}'))
+    return _as_spelled(top, student)
+
+
+def _as_spelled(folder: Path, name: str) -> Path:
+    if (folder / name).exists():
+        return folder / name
+    return next((path for path in visible(folder) if folded(path.name) == folded(name)), folder / name)
