@@ -21,14 +21,13 @@ class ContentChecker(FileChangedChecker):  # type: ignore[misc]
         return digest_bytes(Path(dep).read_bytes())
 
 
-Path(FOLDER).mkdir(exist_ok=True)  # doit opens its own file there before it loads any task
-
 DOIT_CONFIG: dict[str, Any] = {
-    "default_tasks": ["report", "score"],
+    "default_tasks": ["score", "report"],
     "continue": True,
     "verbosity": 2,
     "reporter": Reporter,
-    "backend": "sqlite3",
-    "dep_file": f"{FOLDER}/doit.sqlite",
+    # doit opens a file of its own before it loads any task. This one is never written: the depot takes its place.
+    "backend": "json",
+    "dep_file": f"{FOLDER}/unused.json",
     "check_file_uptodate": ContentChecker,
 }

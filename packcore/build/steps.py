@@ -3,29 +3,41 @@
 A step is both the task's action and its `uptodate` checker. Steps are plain values, because `doit -n` pickles them.
 """
 
+import multiprocessing
+import sqlite3
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import TypedDict
 
 from doit.exceptions import TaskFailed
 
+from packcore.build.vetting import vet_for
 from packcore.checks.exam import Exam
+from packcore.depot.custody import distrust
 from packcore.depot.passport import Kind
 from packcore.depot.store import Depot, Entry, open_depot
 from packcore.digest import digest
+from packcore.engine import watchdog
 from packcore.faults import Fault, Refusal, counted
 from packcore.files import Source, write
-from packcore.grading import collection, gradebook, registry, results
+from packcore.grading import collection, gradebook, ledger, registry, results
 from packcore.grading.course import Course
-from packcore.grading.homework import read_pile
+from packcore.grading.homework import pile_of
+from packcore.grading.roster import folded
 from packcore.materialize.refresh import refreshed
 from packcore.materialize.report import report_hash, report_of
 from packcore.materialize.verification import validate, verify
 from packcore.pack.approval import require_approval
-from packcore.pack.generated import REPORT_FILE, fresh_generated
+from packcore.pack.generated import REPORT_FILE
 from packcore.pack.pack import Pack, pack_folders
+
+TROUBLE = (Refusal, OSError, sqlite3.Error)
+"""What a user can mend, and is told without a traceback."""
 
 
 class Values(TypedDict, total=False):
@@ -36,7 +48,7 @@ class Values(TypedDict, total=False):
     """Faults that stop no other task, yet fail the build at its end."""
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Step(ABC):
     course: Course
 
@@ -46,27 +58,32 @@ class Step(ABC):
     @abstractmethod
     def run(self, depot: Depot) -> Values | None: ...
 
+    def forget(self, depot: Depot) -> None:  # noqa: B027 - some steps keep nothing
+        """Makes the next run do the work anew."""
+
+    def is_surely_done(self, depot: Depot) -> bool:
+        try:
+            return self.is_done(depot)
+        except TROUBLE:
+            return False  # an exception would abort the whole run; the action will meet it again, and report it
+
     def __call__(self) -> bool:
-        try:
-            with open_depot(self.course.root) as depot:
-                return self.is_done(depot)
-        except (Refusal, OSError):
-            return False  # an exception here would abort the whole run; the action will meet it again, and report it
+        with suppress(*TROUBLE), open_depot(self.course.root) as depot:
+            return self.is_surely_done(depot)
+        return False
 
-    def act(self) -> Values | TaskFailed | None:
+    def act(self, is_always: bool) -> Values | TaskFailed | None:
+        _end_with_parent()
         try:
             with open_depot(self.course.root) as depot:
+                if is_always:
+                    self.forget(depot)
                 return self.run(depot)
-        except Refusal as refusal:
-            return TaskFailed(str(refusal))
-        except OSError as error:
-            return TaskFailed(f"{error.filename or self.course.root}: {error.strerror}. Mend that, and run doit again.")
-
-    def __repr__(self) -> str:
-        return f"<{self.__doc__}>"  # `doit info` gives it as the reason to run
+        except TROUBLE as error:
+            return TaskFailed(as_problem(error, self.course.root))
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Unreadable(Step):
     """the pack can be read"""
 
@@ -80,7 +97,7 @@ class Unreadable(Step):
         raise Refusal(*validation.of_pack, *validation.of_tasks)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Materialize(Step):
     """the task's generated files match its sources, and its checks have passports"""
 
@@ -88,10 +105,17 @@ class Materialize(Step):
     task: str
 
     def is_done(self, depot: Depot) -> bool:
-        exam = Exam(self.pack.domain, fresh_generated(self.pack, self.task), self.course.settings.limits)
-        return registry.is_registered(depot, self.pack, exam)
+        if not self.course.needs_data(self.pack, self.task):
+            return True
+        return registry.is_registered(depot, self.pack, registry.exam_of(self.course, self.pack, self.task))
+
+    def forget(self, depot: Depot) -> None:
+        """The pack's data stays: only `packcore upgrade` makes it anew from the same sources."""
+        registry.forget_materialization(depot, self.pack, self.task)
 
     def run(self, depot: Depot) -> Values:
+        if not self.course.needs_data(self.pack, self.task):
+            return {}
         try:
             generated = refreshed(self.pack, self.task, self.course.workers)
         except Refusal as refusal:
@@ -101,15 +125,17 @@ class Materialize(Step):
         return {}
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Report(Step):
     """the report shows the pack as it is"""
 
     pack: Pack
 
     def is_done(self, depot: Depot) -> bool:
-        stored = depot.get(Kind.REPORT.id(self.pack.name))
-        return stored is not None and stored.passport.hash == self._hash()
+        return depot.holds(Kind.REPORT.id(self.pack.name), self._hash())
+
+    def forget(self, depot: Depot) -> None:
+        depot.drop([Kind.REPORT.id(self.pack.name)])
 
     def run(self, depot: Depot) -> Values:
         path, page = self.pack.folder / REPORT_FILE, report_of(self.pack)
@@ -119,14 +145,14 @@ class Report(Step):
         # Tasks report a broken domain as they meet it, but a pack may have none yet.
         faults = [] if self.pack.tasks else validate(self.pack.folder, self.course.workers).of_pack
         if faults:
-            depot.drop([Kind.REPORT.id(self.pack.name)])
+            self.forget(depot)
         return {"faults": list(map(str, faults))}
 
     def _hash(self) -> str:
         return digest([report_hash(self.pack), Source.read(self.pack.folder / REPORT_FILE).hash])
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Collect(Step):
     """the depot holds the homework as it is on disk"""
 
@@ -134,14 +160,17 @@ class Collect(Step):
 
     def is_done(self, depot: Depot) -> bool:
         require_approval(self.pack)
-        return collection.is_collected(depot, self.pack, read_pile(self.course, self.pack))
+        return collection.is_collected(depot, self.pack, pile_of(self.course, self.pack))
+
+    def forget(self, depot: Depot) -> None:
+        collection.forget_collection(depot, self.pack)
 
     def run(self, depot: Depot) -> None:
         require_approval(self.pack)
-        collection.collect(depot, self.pack, read_pile(self.course, self.pack))
+        collection.collect(depot, self.pack, pile_of(self.course, self.pack))
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Check(Step):
     """every result was made from today's solution and today's check"""
 
@@ -149,34 +178,35 @@ class Check(Step):
     task: str
 
     def is_done(self, depot: Depot) -> bool:
-        return results.is_settled(depot, self.pack, self.task)
+        require_approval(self.pack)
+        is_handed_in = collection.is_handed_in(depot, self.pack, pile_of(self.course, self.pack), self.task)
+        return is_handed_in and ledger.is_settled(depot, self.course, self.pack, self.task)
+
+    def forget(self, depot: Depot) -> None:
+        results.forget_results(depot, self.pack, self.task)
 
     def run(self, depot: Depot) -> Values:
-        is_forced = self.is_done(depot)  # only `doit -a` runs a task that is up to date
-        results.open_ledger(depot, self.pack, self.task)
-        stale = results.due(depot, self.pack, self.task, everything=is_forced)
-        if stale:
-            exam = Exam(self.pack.domain, fresh_generated(self.pack, self.task), self.course.settings.limits)
-            if not registry.is_registered(depot, self.pack, exam):
-                raise Refusal(Fault(self.pack.folder, self.task, "It changed during the run. Run doit again."))
-            _with_progress(results.recheck(depot, exam, stale, self.course.workers), len(stale))
-        unsettled = results.close_ledger(depot, self.pack, self.task)
-        problem = f"check:{self.pack.name}:{self.task}: {counted(unsettled, 'answer')} could not be checked."
-        return {"checked": len(stale), "faults": [problem] if unsettled else []}
+        vet, terms = vet_for(self.pack, self.course.workers), self.course.terms[self.pack.name, self.task]
+        answers, unsettled = results.recheck(depot, self.course, self.pack, self.task, vet, _with_progress)
+        causes = [cause for student, cause in unsettled.items() if folded(student) not in terms.overrides]
+        return {"checked": answers, "faults": [line for cause in dict.fromkeys(causes) for line in cause.splitlines()]}
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Score(Step):
     """out/ was written from today's results"""
 
     def is_done(self, depot: Depot) -> bool:
         return gradebook.is_written(depot, self.course)
 
+    def forget(self, depot: Depot) -> None:
+        gradebook.forget_gradebook(depot)
+
     def run(self, depot: Depot) -> Values:
-        return {"faults": gradebook.write_gradebook(depot, self.course).internal}
+        return {"faults": gradebook.write_gradebook(depot, self.course).faults}
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Verify(Step):
     """verification is never skipped"""
 
@@ -192,9 +222,25 @@ class Verify(Step):
         print(f"{counted(len(folders), 'pack')} verified.")
 
 
-def _with_progress(done: Iterable[int], total: int) -> None:
+def as_problem(error: Exception, root: Path) -> str:
+    if isinstance(error, sqlite3.Error):
+        return distrust(root, error)
+    if isinstance(error, OSError):
+        return f"{error.filename or root}: {error.strerror}. Mend that, and run doit again."
+    return str(error)
+
+
+@cache
+def _end_with_parent() -> None:
+    """A child of `doit -n` would otherwise wait for ever for a parent that was killed."""
+    if multiprocessing.parent_process():
+        watchdog.start()
+
+
+def _with_progress(done: Iterator[int], total: int) -> Iterator[int]:
     from tqdm import tqdm
 
-    with tqdm(total=total, unit=" answers", file=sys.__stderr__, delay=0.5, leave=False, disable=None) as bar:
+    with tqdm(total=total, unit=" checks", file=sys.__stderr__, delay=0.5, leave=False, disable=None) as bar:
         for count in done:
             bar.update(count)
+            yield count

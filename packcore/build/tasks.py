@@ -4,17 +4,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from doit.exceptions import InvalidDodoFile
-
 from packcore.build import clean, steps
 from packcore.build.steps import Step
-from packcore.faults import Refusal
-from packcore.grading.course import ROSTER_FILE, SETTINGS_FILE, Course, load_course
-from packcore.grading.gradebook import GRADES_FILE, RESULTS_FILE
+from packcore.grading.course import ROSTER_FILE, SCORING_FILE, SETTINGS_FILE, Course
+from packcore.grading.gradebook import GRADES_FILE, NOTES_FILE, RESULTS_FILE
 from packcore.pack.generated import REPORT_FILE
 from packcore.pack.pack import Pack
 
 Task = dict[str, Any]
+"""As doit takes it, but with a `step` in place of `actions` and `uptodate`."""
 
 _GROUPS = {
     "materialize": "make each task's data, checks and expected outcomes",
@@ -24,11 +22,7 @@ _GROUPS = {
 }
 
 
-def task_packcore() -> Iterator[Task]:
-    try:
-        course = load_course(Path())
-    except Refusal as refusal:
-        raise InvalidDodoFile(str(refusal)) from refusal
+def tasks_of(course: Course) -> Iterator[Task]:
     for basename, doc in _GROUPS.items():
         yield {"basename": basename, "name": None, "doc": doc}
     for pack in course.packs.values():
@@ -42,8 +36,8 @@ def task_packcore() -> Iterator[Task]:
     yield _task("score", None, steps.Score(course)) | {
         "doc": "write out/grades.csv and out/results.jsonl",
         "task_dep": [f"collect:{name}" for name in held_up] + [f"check:{name}" for name in graded],
-        "file_dep": _existing([course.root / SETTINGS_FILE, course.root / ROSTER_FILE]),
-        "targets": [GRADES_FILE, RESULTS_FILE],
+        "file_dep": _existing(course.root / name for name in (SETTINGS_FILE, ROSTER_FILE, SCORING_FILE)),
+        "targets": [GRADES_FILE, RESULTS_FILE, NOTES_FILE],
         "clean": [(clean.orphans, [course])],
     }
     yield _task("verify", None, steps.Verify(course)) | {
@@ -52,7 +46,6 @@ def task_packcore() -> Iterator[Task]:
     yield {
         "basename": "generated",
         "doc": "`doit clean generated` drops .depot/ and out/",
-        "actions": None,
         "clean": [(clean.derived, [course])],
     }
 
@@ -78,11 +71,11 @@ def _pack_tasks(course: Course, pack: Pack) -> Iterator[Task]:
 
 
 def _task(basename: str, name: str | None, step: Step) -> Task:
-    return {"basename": basename, "actions": [step.act], "uptodate": [step]} | ({"name": name} if name else {})
+    return {"basename": basename, "step": step} | ({"name": name} if name else {})
 
 
 def _group(basename: str, pack: Pack, members: list[str]) -> Task:
-    return {"basename": basename, "name": pack.name, "actions": None, "task_dep": members}
+    return {"basename": basename, "name": pack.name, "task_dep": members}
 
 
 def _existing(paths: Iterable[Path]) -> list[Path]:

@@ -8,6 +8,7 @@ import click
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each failed answer.")
 def command(pack: str, student: str | None, task: str | None, as_json: bool) -> None:
     """Show why answers did not pass, with a counterexample for each that gives wrong rows."""
+    from packcore.build.vetting import vet_for
     from packcore.cli.display import explained, explained_as_json, printable
     from packcore.cli.locate import pack_folder, root_of
     from packcore.faults import Fault, Refusal
@@ -18,7 +19,8 @@ def command(pack: str, student: str | None, task: str | None, as_json: bool) -> 
 
     folder = pack_folder(pack)
     faults, shown = list[Fault](), 0
-    for one in explanations(load_course(root_of(folder)), load_pack(folder), student, task):
+    course, found = load_course(root_of(folder)), load_pack(folder)
+    for one in explanations(course, found, student, task, vet_for(found, course.workers)):
         if isinstance(one, Refusal):
             faults += one.faults
         elif not as_json:
