@@ -17,7 +17,6 @@ from typing import TypedDict
 from doit.exceptions import TaskFailed
 
 from packcore.build.vetting import vet_for
-from packcore.checks.exam import Exam
 from packcore.depot.custody import distrust
 from packcore.depot.passport import Kind
 from packcore.depot.store import Depot, Entry, open_depot
@@ -117,11 +116,11 @@ class Materialize(Step):
         if not self.course.needs_data(self.pack, self.task):
             return {}
         try:
-            generated = refreshed(self.pack, self.task, self.course.workers)
+            refreshed(self.pack, self.task, self.course.workers)
         except Refusal as refusal:
             registry.register_fault(depot, self.pack, self.task, refusal)
             return {"faults": list(map(str, refusal.faults))}
-        registry.register(depot, self.pack, Exam(self.pack.domain, generated, self.course.settings.limits))
+        registry.register(depot, self.pack, registry.exam_of(self.course, self.pack, self.task))
         return {}
 
 

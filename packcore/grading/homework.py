@@ -94,9 +94,9 @@ class Pile:
 _piles: WeakKeyDictionary[Course, dict[str, Pile]] = WeakKeyDictionary()
 
 
-def read_pile(course: Course, pack: Pack) -> Pile:
-    """The homework as it is now. Every file is read, since its size and time may hide an edit."""
-    return _Reader(course, pack).read()
+def read_pile(course: Course, pack: Pack, student: str | None = None) -> Pile:
+    """The class's homework as it is now, or one student's. Every file is read: its size and time may hide an edit."""
+    return _Reader(course, pack).read(student)
 
 
 def pile_of(course: Course, pack: Pack) -> Pile:
@@ -117,11 +117,12 @@ class _Reader:
         self.pile = Pile({task: course.terms[pack.name, task] for task in pack.tasks})
         self.clashes: list[Fault] = []
 
-    def read(self) -> Pile:
+    def read(self, only: str | None) -> Pile:
         folders: dict[str, str] = {}
         try:
             for entry in self._entries(self.folder) if self.folder.is_dir() else ():
-                if student := self._student(entry):
+                is_wanted = only is None or folded(entry.name) == folded(only)
+                if is_wanted and (student := self._student(entry)):
                     if folders.setdefault(folded(student), entry.name) != entry.name:
                         self._clash(entry, f'"{folders[folded(student)]}" is the same student. Merge the two folders.')
                     self._read_student(student, entry)

@@ -38,7 +38,7 @@ def panel_of(course: Course, pack: Pack, task: str, rows: Mapping[str, str], vet
     exam, terms = exam_of(course, pack, task), course.terms[pack.name, task]
     vetted = dict(vet(exam, list(dict.fromkeys(rows.values())))) if rows and terms.student_checks != "nobody" else {}
     by_check = {ROWS_PREFIX + student: vetted[text] for student, text in sorted(rows.items()) if text in vetted}
-    return Panel(course, exam, terms, by_check, explain)
+    return Panel(course, exam, terms, by_check, course.workers, explain)
 
 
 def judge(panel: Panel, pack: Pack, histories: Mapping[str, History]) -> dict[str, Judged]:

@@ -9,6 +9,7 @@ from packcore.checks.exam import Exam
 from packcore.checks.finding import Finding
 from packcore.checks.marking import Markable, Request, mark
 from packcore.digest import digest
+from packcore.engine.workers import Workers
 from packcore.grading.course import Course
 from packcore.grading.rating import History, rate
 from packcore.grading.rules import call_of
@@ -29,6 +30,7 @@ class Panel:
     terms: Terms
     rows: Mapping[str, Vetted]
     """By the name of their check."""
+    workers: Workers
     explain: bool = False
 
     def findings(self, asks: Iterable[Ask]) -> Iterator[dict[Ask, Finding]]:
@@ -53,7 +55,7 @@ class Panel:
         askers: dict[Request, list[History]] = defaultdict(list)
         for history, checks in asked:
             askers[Request(history[-1][1], checks, self.explain)].append(history)
-        for marked in mark(exam, askers, self.course.workers):
+        for marked in mark(exam, askers, self.workers):
             yield {
                 Ask(history, check): findings[check]
                 for request, findings in marked.items()
@@ -66,7 +68,7 @@ class Panel:
         if isinstance(call, str):
             yield {Ask(history, check): Finding(Verdict.INTERNAL, call) for history in histories}
             return
-        for rated in rate(self.exam, call, histories, self.course.settings.checker_seconds, self.course.workers):
+        for rated in rate(self.exam, call, histories, self.course.settings.checker_seconds, self.workers):
             yield {Ask(history, check): finding for history, finding in rated.items()}
 
     def _tried_on_rows(self, asks: Sequence[Ask]) -> Iterator[dict[Ask, Finding]]:

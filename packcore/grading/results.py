@@ -47,7 +47,8 @@ def recheck(depot: Depot, course: Course, pack: Pack, task: str, vet: Vet, progr
     done, students = set[str](), set[str]()
     # Twice: which answers meet the further checks is known once they have met the task's own.
     while stale := [(case, check) for case, check in docket.stale() if docket.result_id(case, check) not in done]:
-        for _ in progress(_store(docket, Panel(course, exam(), docket.terms, docket.rows), stale), len(stale)):
+        panel = Panel(course, exam(), docket.terms, docket.rows, course.workers)
+        for _ in progress(_store(docket, panel, stale), len(stale)):
             pass
         done.update(docket.result_id(case, check) for case, check in stale)
         students.update(case.student for case, _ in stale)

@@ -151,6 +151,12 @@ class FinalScoring(Document):
         return self
 
 
+class Reveal(ForTasks):
+    """When students are shown counterexamples and hints. Where entries overlap, the later one wins."""
+
+    when: Literal["never", "after-deadline", "always"]
+
+
 class Drafting(Document):
     """The model behind `packcore draft`."""
 
@@ -167,6 +173,10 @@ class Settings(Document):
 
     workers: int | None = Field(default=None, ge=1, le=256)
     """Processes that run SQL. By default one a core, up to 8."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers then check the answers."""
+    postgres_url_env: str | None = None
+    """The environment variable that holds the URL of a PostgreSQL server, which then has the last word."""
     limits: Limits = Limits()
     checker_seconds: float = Field(default=10, gt=0, le=3600)
     """How long a checker may take over one answer, by the clock."""
@@ -178,6 +188,9 @@ class Settings(Document):
     overrides: tuple[Override, ...] = ()
     packs: dict[str, PackScoring] = Field(default={})
     final: FinalScoring = FinalScoring()
+    reveal: tuple[Reveal, ...] = ()
+    runs_per_minute: int = Field(default=60, ge=1, le=6000)
+    """How often one student may press Run or Submit on the practice site."""
     draft: Drafting = Drafting()
 
     @model_validator(mode="after")

@@ -35,7 +35,7 @@ def without_pack(course):
             lambda course: course.remove("homework/shop/ann/big.sql"),
             lambda id: "/big/ann/" in id,
         ),
-        (without_task, lambda id: "/big" in id),
+        (without_task, lambda id: "/big" in id or id == "homework/shop/cy/undated"),  # cy answered nothing else
         (without_pack, lambda id: "shop" in id or id.startswith("final-score/")),
     ],
     ids=["checker", "rule", "rows", "student", "answer", "task", "pack"],
