@@ -25,8 +25,8 @@ def hand_in(
     if at and at.tzinfo is None:
         raise ValueError("The time of a version needs a time zone.")
     name = pack.task(task).id + (ROWS_SUFFIX if is_rows else ".sql")
-    with FileLock(course.root / FOLDER / "homework.lock"):
-        own = _folder_of(course, pack, student)
+    with homework_lock(course):
+        own = folder_of(course, pack, student)
         path = _as_spelled(own / at.astimezone(UTC).strftime(VERSION_FORMAT) if at else own, name)
         if any(part.is_symlink() for part in (own, path.parent, path)):
             raise Refusal(Fault(path, "", "A link is in the way, and what it points at is never graded. Remove it."))
@@ -39,7 +39,12 @@ def hand_in(
     return path
 
 
-def _folder_of(course: Course, pack: Pack, student: str) -> Path:
+def homework_lock(course: Course) -> FileLock:
+    """One that its holder may take again, so that an import can hold it over many answers."""
+    return FileLock((course.root / FOLDER / "homework.lock").absolute(), is_singleton=True)
+
+
+def folder_of(course: Course, pack: Pack, student: str) -> Path:
     top = course.homework_folder(pack.name)
     if not student or student.startswith(".") or set(student) & set("/\\:") or not student.isprintable():
         raise Refusal(Fault(top, "", f"{student!r} cannot name a student's folder. Use another id."))

@@ -10,10 +10,11 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from packcore.digest import digest_bytes
-from packcore.faults import Fault, Refusal, suggestion
+from packcore.faults import Fault, Refusal
 from packcore.grading.course import Course
 from packcore.grading.deadlines import UNDATED, submitted_at
 from packcore.grading.roster import folded
+from packcore.grading.sorting import Sorter, is_text
 from packcore.grading.terms import Terms
 from packcore.pack.pack import Pack
 
@@ -112,8 +113,7 @@ class _Reader:
         self.folder = course.homework_folder(pack.name)
         self.root = course.root
         self.enrolled = None if course.roster is None else {folded(student): student for student in course.roster}
-        self.tasks = {folded(f"{task}.sql"): task for task in pack.tasks}
-        self.tested = {folded(task + ROWS_SUFFIX): task for task in pack.tasks}
+        self.sorter = Sorter(pack)
         self.pile = Pile({task: course.terms[pack.name, task] for task in pack.tasks})
         self.clashes: list[Fault] = []
 
@@ -146,34 +146,26 @@ class _Reader:
         return None
 
     def _read_student(self, student: str, folder: os.DirEntry[str]) -> None:
-        undated, dated = Homework(student, UNDATED), []
+        listed: dict[str, list[os.DirEntry[str]]] = {UNDATED: []}
         for entry in self._entries(folder):
-            if not entry.is_dir():
-                self._read_answer(entry, undated)
-            elif _is_version(entry.name):
-                dated.append(Homework(student, entry.name))
-                for inner in self._entries(entry):
-                    self._read_answer(inner, dated[-1])
+            if entry.is_dir() and _is_version(entry.name):
+                listed[entry.name] = list(self._entries(entry))
             else:
-                self._stray(entry, "A version's folder is named for its UTC time, like 20270131T235900Z.")
+                listed[UNDATED].append(entry)
+        files = {version: {_name(entry): _text(entry) for entry in entries} for version, entries in listed.items()}
+        homeworks = []
+        for version, found in self.sorter.sort_versions(files).items():
+            homeworks.append(Homework(student, version, found.answers, found.rows))
+            for entry in listed[version] if found.problems else ():
+                if _name(entry) in found.problems:
+                    self._stray(entry, found.problems[_name(entry)])
+        undated, *dated = homeworks
         for task in undated.answers if dated else ():
-            if version := next((homework.version for homework in dated if task in homework.answers), None):
-                problem = f"This task also has a dated version, {version}/{task}.sql. Date this one too, or remove it."
+            if later := next((homework.version for homework in dated if task in homework.answers), None):
+                problem = f"This task also has a dated version, {later}/{task}.sql. Date this one too, or remove it."
                 self.clashes.append(Fault(Path(folder.path, f"{task}.sql"), "", problem))
         self.pile.students.append(student)
-        self.pile.homeworks += [homework for homework in (undated, *dated) if homework.answers or homework.rows]
-
-    def _read_answer(self, entry: os.DirEntry[str], homework: Homework) -> None:
-        name = folded(entry.name)
-        task, files = (
-            (self.tasks[name], homework.answers) if name in self.tasks else (self.tested.get(name), homework.rows)
-        )
-        if task is None or not entry.is_file():
-            self._stray(entry, f"It matches no task. {suggestion(entry.name, self.tasks)}")
-        elif task in files:
-            self._clash(entry, f'Another file in this folder is also for "{task}". Keep one.')
-        else:
-            files[task] = _content(entry.path)
+        self.pile.homeworks += [homework for homework in homeworks if homework.answers or homework.rows]
 
     def _entries(self, folder: os.PathLike[str]) -> Iterator[os.DirEntry[str]]:
         with os.scandir(folder) as listing:
@@ -197,6 +189,14 @@ def _is_version(name: str) -> bool:
         return bool(re.fullmatch(r"\d{8}T\d{6}Z", name) and submitted_at(name))
     except ValueError:
         return False
+
+
+def _name(entry: os.DirEntry[str]) -> str:
+    return _UNPRINTABLE.sub("?", entry.name) + ("/" if entry.is_dir() else "")
+
+
+def _text(entry: os.DirEntry[str]) -> bytes:
+    return _content(entry.path) if entry.is_file() and is_text(entry.name) else b""
 
 
 def _content(path: str) -> bytes:
