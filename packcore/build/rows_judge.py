@@ -16,7 +16,7 @@ from packcore.engine.parsing import Statement, parse
 from packcore.engine.query import Query, require_allowed
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Table
-from packcore.engine.script import run_script
+from packcore.engine.script import rows_of
 from packcore.files import Source
 from packcore.grading.student_rows import exam_on, finding_on
 from packcore.materialize.ground import ground_of
@@ -58,16 +58,15 @@ class RowsJudge:
             if not statements:
                 raise _refusal("There is no INSERT in it.")
             targets = set(map(self._target, statements))
-            sandbox.fill(fixed, [key for key in fixed if key not in targets])
             sandbox.seed(0)
-            run_script(text, sandbox)
-            database = sandbox.dump()
+            database = rows_of(text, sandbox) | {key: rows for key, rows in fixed.items() if key not in targets}
         own = [row for key, rows in database.items() if key not in fixed for row in rows]
         if len(own) > MOST_ROWS or sum(len(cell or "") for row in own for cell in row) > self.limits.answer_kb * 1024:
             raise _refusal(f"It makes over {MOST_ROWS} rows, or over {self.limits.answer_kb} KB of them. Keep a few.")
         for key in fixed:
             if set(database.get(key, ())) != set(fixed[key]):
                 raise _refusal(f'The table "{key}" always holds the author\'s rows. Leave it out.')
+        sandbox.fill(database)
         if violation := next(violations(sandbox, self.ground.rules), None):
             raise _refusal(f"The row {violation}.")
         return database

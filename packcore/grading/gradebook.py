@@ -78,7 +78,7 @@ def rescore(depot: Depot, course: Course) -> Standings:
 
 def write_gradebook(depot: Depot, course: Course) -> Summary:
     standings = rescore(depot, course)
-    summary = _summary(depot, course, standings)
+    summary = summary_of(depot, course, standings)
     lines = ("".join(map(_result_line, standing.tasks)).encode() for standing in standings.students.values())
     write_together(
         {
@@ -105,7 +105,7 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
 
-def _summary(depot: Depot, course: Course, standings: Standings) -> Summary:
+def summary_of(depot: Depot, course: Course, standings: Standings) -> Summary:
     columns = [column.scores for column in standings.columns.values()]
     unscored = [score for column in columns for score in column if score.score is None]
     internal = [score.message for score in unscored if score.verdict == Verdict.INTERNAL]
