@@ -38,7 +38,7 @@ class Shrinker:
         def shows(smaller: Database) -> bool:
             nonlocal found
             try:
-                again = self._mismatch(answer, smaller)
+                again = self.mismatch(answer, smaller)
                 # Wrong rows must not turn into an error, which would be another fault.
                 if again is None or (found.diff and not again.diff) or not self._is_fair(_frozen(smaller)):
                     return False
@@ -49,7 +49,7 @@ class Shrinker:
 
         return shrunk(database, self.schema, self.fixed, shows), found
 
-    def _mismatch(self, answer: Query, database: Database) -> Mismatch | None:
+    def mismatch(self, answer: Query, database: Database) -> Mismatch | None:
         expected, batch = self._expected(_frozen(database)), self._alone(database)
         if isinstance(expected, Rejected):
             return None

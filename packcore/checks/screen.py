@@ -26,6 +26,7 @@ class Screen:
         self._confirmed: dict[int, Outcome] = {}
         # A class has few behaviours, and each is looked into once.
         self._first_suspects: dict[object, int | None] = {reference.fingerprint(batch): None}
+        self._last: tuple[Query | None, object] = (None, None)
 
     def first_mismatch(
         self, answer: Query, shape: Result, plain_only: bool = False, most_plain: int | None = None
@@ -42,10 +43,19 @@ class Screen:
         confirmed = ((number, self._confirm(answer, number)) for number in range(len(self._screened))[:most_plain])
         return next(((number, found) for number, found in confirmed if found), None)
 
+    def can_screen(self, answer: Ranked) -> bool:
+        """Whether one query runs it on every database."""
+        return self._fingerprint(answer) is not None
+
+    def _fingerprint(self, answer: Ranked) -> object:
+        if self._last[0] is not answer.query:
+            self._last = (answer.query, answer.fingerprint(self.batch))
+        return self._last[1]
+
     def _first_suspect(self, answer: Ranked) -> int | None:
         if len(answer.shape.columns) != len(self.reference.shape.columns):
             return 0
-        fingerprint = answer.fingerprint(self.batch)
+        fingerprint = self._fingerprint(answer)
         if fingerprint is None or fingerprint not in self._first_suspects:
             try:
                 self._first_suspects[fingerprint] = next(self._suspects(answer), None)

@@ -16,7 +16,7 @@ from packcore.faults import Fault, Refusal
 from packcore.files import Source
 from packcore.materialize import cautions
 from packcore.materialize.checklist import checks_for
-from packcore.materialize.ground import ground_of
+from packcore.materialize.ground import ground_of, legal_database
 from packcore.materialize.negatives import mutants_of
 from packcore.materialize.outcomes import sweep_outcome
 from packcore.materialize.question import question_of
@@ -37,6 +37,7 @@ from packcore.pack.materialization import (
 from packcore.pack.pack import Pack
 from packcore.pack.sweep import Database, pack_sweep
 from packcore.pack.tasks import VariantWish
+from packcore.pack.wishes import wishes_for
 from packcore.verdict import Rejected
 
 _FIXED_ROWS = 60_000
@@ -65,7 +66,7 @@ class _Generator:
         self.mutants = mutants_of(self.question)
         written = (self.question.reference, *self.question.alts.values(), *self.wrongs.values())
         self.trees = [tree for solution in written for tree in solution.query.written]
-        self.wishes = {wish.id: wish for wish in self.task.variants}
+        self.wishes = {wish.id: wish for wish in wishes_for(self.task, self.solutions)}
         self.warnings = list(cautions.of_reference(self.task, self.question))
 
     def generated(self) -> Generated:
@@ -136,13 +137,24 @@ class _Generator:
         made += [self._wished(wish, QUOTA) for id, wish in self.wishes.items() if id not in (SAMPLE, SWEEP)]
         for number, case in enumerate(targeted(sweep.cases), start=1):
             made.append(self._named(f"{TARGETED}-{number}", TARGETED, seed, case.database))
-        found = self.ground.found
-        for name, answer in zip(found, self.question.answers(list(found.values())), strict=True):
-            if isinstance(answer, Result):
-                made.append(self._named(name, TARGETED, None, found[name]))
+        made += self._found()
         variant = Variant(id=SWEEP, kind=SWEEP, seed=seed, quotas={"databases": len(sweep.cases)})
         outcome = sweep_outcome((case.answer for case in sweep.cases), self.question.reference.form)
         return [*made, _Made(variant, pack_sweep([case.database for case in sweep.cases]), outcome)]
+
+    def _found(self) -> Iterator[_Made]:
+        """These rows were generated too, so a later fact or alt rules them out as it does the sweep's."""
+        for id, source in self.pack.found.get(self.task.id, {}).items():
+            try:
+                database = legal_database(source, self.ground)
+            except Rejected as rejected:
+                self.warnings.append(f"data/{source.path.name} is not used, and can be deleted. {rejected}")
+                continue
+            (answer,) = self.question.answers([database])
+            if isinstance(answer, Result):
+                yield self._named(id, TARGETED, None, database)
+            else:
+                self.warnings.append(f"data/{source.path.name} is not used, and can be deleted: on it, {answer}.")
 
     def _sample(self, authored: list[_Made], sweep: Sweep) -> Iterator[_Made]:
         is_authored = any(one.variant.kind == SAMPLE for one in authored)

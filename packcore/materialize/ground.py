@@ -16,10 +16,10 @@ from packcore.engine.script import loaded
 from packcore.faults import Fault, Refusal
 from packcore.files import Source
 from packcore.pack.domain import Domain
-from packcore.pack.materialization import FOUND, SAMPLE
+from packcore.pack.materialization import SAMPLE
 from packcore.pack.pack import Pack
 from packcore.pack.sweep import Database
-from packcore.verdict import Rejected
+from packcore.verdict import Rejected, Verdict
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +30,6 @@ class Ground:
     rules: list[Rule]
     authored: dict[str, Database]
     fixed: Database
-    found: dict[str, Database]
-    """What deep reviews have added to data/. It is graded on, but says nothing of what the author's data is like."""
     cyclic: set[tuple[str, str]]
     """The tables and columns of self-references that may go round in a circle."""
 
@@ -50,9 +48,7 @@ def _ground(domain: Domain, data: tuple[tuple[str, Source], ...], path: Path) ->
             sandboxes[name] = loaded(source.text, schema_of(domain), AUTHOR_LIMITS)
         except Rejected as rejected:
             faults.append(Fault(source.path, "", f"{rejected} Mend the INSERT, or the DDL."))
-    rows = {name: sandbox.dump() for name, sandbox in sandboxes.items()}
-    found = {name: database for name, database in rows.items() if name.startswith(FOUND)}
-    authored = {name: database for name, database in rows.items() if name not in found}
+    authored = {name: sandbox.dump() for name, sandbox in sandboxes.items()}
     try:
         schema = with_facts(domain, list(authored.values()), path)
         rules = _running_rules(schema, path)
@@ -61,16 +57,27 @@ def _ground(domain: Domain, data: tuple[tuple[str, Source], ...], path: Path) ->
         raise Refusal(*faults, *refusal.faults) from refusal
     for name, source in data:
         if name in sandboxes:
-            problems = [f"The row {breach}." for breach in violations(sandboxes[name], rules)]
-            problems += [
-                f'The fixed table "{key}" does not hold the rows of sample.sql.'
-                for key in fixed
-                if set(rows[name].get(key, ())) != set(fixed[key])
-            ]
+            problems = _illegalities(sandboxes[name], authored[name], rules, fixed)
             faults += [Fault(source.path, "", f"{problem} Mend the data, or the rule.") for problem in problems]
     if faults:
         raise Refusal(*faults)
-    return Ground(domain, schema, rules, authored, fixed, found, cyclic)
+    return Ground(domain, schema, rules, authored, fixed, cyclic)
+
+
+def legal_database(source: Source, ground: Ground) -> Database:
+    """The rows that a file inserts. Raises `Rejected` if they do not load, or break a rule."""
+    sandbox = loaded(source.text, schema_of(ground.domain), AUTHOR_LIMITS)
+    database = sandbox.dump()
+    for problem in _illegalities(sandbox, database, ground.rules, ground.fixed):
+        raise Rejected(Verdict.ERROR, problem)
+    return database
+
+
+def _illegalities(sandbox: Sandbox, database: Database, rules: list[Rule], fixed: Database) -> Iterator[str]:
+    yield from (f"The row {breach}." for breach in violations(sandbox, rules))
+    for key, rows in fixed.items():
+        if set(database.get(key, ())) != set(rows):
+            yield f'The fixed table "{key}" does not hold the rows of sample.sql.'
 
 
 def _require_running_ddl(domain: Domain, path: Path) -> None:

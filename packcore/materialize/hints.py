@@ -50,7 +50,7 @@ class Hints:
     """Distances in time that may matter."""
     columns: set[str] = field(default_factory=set)
     reshaped: set[str] = field(default_factory=set)
-    """Columns whose text is cut, trimmed or changed in case."""
+    """Columns whose text the task's own statements cut, trim or change in case."""
     reads_clock: bool = False
 
     def relate(self, one: str, other: str) -> None:
@@ -66,6 +66,7 @@ def hints_of(trees: Sequence[exp.Expr], schema: Schema, answers: Sequence[exp.Ex
     rules = [*schema.invariants, *(check for table in schema.tables.values() for check in table.checks)]
     for tree in [*own, *_respelt(answers, [*rules, *own])]:
         _read_statement(tree, hints, schema)
+    hints.reshaped = {name for tree in own for call in tree.find_all(*_RESHAPING) for name in _names(call)}
     for rule in rules:
         _read_tests(rule, hints)
     _spread(hints, schema)
@@ -92,7 +93,6 @@ def _read_statement(tree: exp.Expr, hints: Hints, schema: Schema) -> None:
         _read_insert(insert, hints, schema)
     hints.loose += _literals(tree.find_all(exp.Literal))
     hints.columns.update(_names(tree))
-    hints.reshaped.update(name for call in tree.find_all(*_RESHAPING) for name in _names(call))
     hints.reads_clock |= tree.find(exp.CurrentDate, exp.CurrentTimestamp, exp.Localtimestamp) is not None
     hints.spans += _spans(tree)
     if tree.find(exp.Count, exp.Sum, exp.Window, exp.Limit, exp.Fetch):

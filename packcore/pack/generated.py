@@ -49,6 +49,7 @@ class Generated:
 
 def inputs_hash(pack: Pack, task_id: str) -> str:
     data = {name: source.hash for name, source in pack.data.items()}
+    data |= {f"{task_id}.{name}": source.hash for name, source in pack.found.get(task_id, {}).items()}
     return digest([pack.domain.content_hash, pack.solutions[task_id].hash, data])
 
 

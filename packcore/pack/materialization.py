@@ -13,7 +13,7 @@ from packcore.pack.tasks import Cardinality, CheckType, Kind, Section
 SAMPLE, AUTHOR, TARGETED, SWEEP = "sample", "author", "targeted", "sweep"
 QUOTA = "quota"
 FOUND = "found-"
-"""Starts the name of a file in data/ that a deep review wrote. Its rows are generated ones, not the author's."""
+"""Starts the id of a variant that a deep review found, and wrote to data/TASK.ID.sql."""
 
 
 class Variant(Document):
@@ -147,3 +147,8 @@ class Materialization(Document):
             return [variant for variant in self.variants if variant.id in check.params.variants]
         sealed = [variant for variant in self.variants if variant is not self.sample]
         return sealed if check.section == "sealed" and sealed else [self.sample]
+
+    def is_on_generated(self, check: Check) -> bool:
+        """Whether a check tries answers on no rows but those that neither students nor the author have seen."""
+        reads_rows = check.type not in ("schema", "cardinality", "sql_constraints")
+        return reads_rows and all(variant.kind not in (SAMPLE, AUTHOR) for variant in self.variants_of(check))
