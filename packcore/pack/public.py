@@ -18,7 +18,7 @@ D = TypeVar("D", bound=Document)
 
 _DOMAIN = ("description", "ddl", "dialect", "collation", "now", "table_docs", "invariants", "fixed_tables", "columns")
 _TASK = ("id", "title", "kind", "business_statement", "statement", "objectives", "difficulty", "state_tables", "setup")
-_PARAMS = ("ordered", "precision", "columns", "cardinality", "tables", "require", "forbid")
+_PARAMS = ("ordered", "precision", "columns", "cardinality", "tables", "require", "forbid", "numbered")
 _EXPECTED = ("result_hash", "result_rows", "result_ties", "table_state_hashes", "table_state_rows", "schema_snapshot")
 _COMPARING = ("result_exact", "result_hash", "table_state", "db_schema")
 
@@ -28,6 +28,8 @@ class PublicTask(Document):
     """Its result's shape and its constructs are those that the public checks ask for."""
     sample: str
     """The INSERTs of its public variant."""
+    is_set_up: bool = False
+    """Whether the sample already holds what the task's setup leaves, as that of a materialized select task does."""
     expected: Expected | None
     """The reference's outcome there, if a public check compares with it."""
     checks: tuple[Check, ...]
@@ -57,8 +59,16 @@ def public_pack(pack: Pack, generated: Mapping[str, Generated]) -> PublicPack:
 
 def is_open(check: Check, materialization: Materialization) -> bool:
     """Whether what it says can be shown. A public check that runs on sealed data has only a public name and verdict."""
-    is_on_sample = check.type not in _COMPARING or materialization.variants_of(check) == [materialization.sample]
-    return check.section == "public" and is_on_sample
+    if check.type not in _COMPARING:
+        return check.section == "public"
+    shown = [
+        one
+        for one in materialization.checks
+        if one.section == "public" and materialization.variants_of(one) == [materialization.sample]
+    ]
+    # A script's rows and its schema are compared as one outcome, so sealing either seals both.
+    sealed_types = {one.type for one in materialization.checks} - {one.type for one in shown}
+    return check in shown and not sealed_types & {"table_state", "db_schema"}
 
 
 def plain_names(columns: Sequence[str]) -> tuple[str, ...]:
@@ -85,14 +95,15 @@ def _public_task(pack: Pack, task: Task, generated: Generated | None) -> PublicT
     asked = _as_checked(task, checks)
     names = recorded and recorded.result_columns and (asked.result.columns or plain_names(recorded.result_columns))
     expected = recorded and _only(recorded, _EXPECTED, result_columns=names)
-    return PublicTask(task=asked, sample=generated.data[made.sample.id].text, expected=expected, checks=checks)
+    sample = generated.data[made.sample.id].text
+    return PublicTask(task=asked, sample=sample, is_set_up=task.kind == "select", expected=expected, checks=checks)
 
 
 def _as_checked(task: Task, checks: Sequence[Check]) -> Task:
     def params(*types: CheckType) -> Params:
         return next((check.params for check in checks if check.type in types), Params())
 
-    compared, constructs = params("result_exact", "result_hash", "table_state"), params("sql_constraints")
+    compared, constructs = params(*_COMPARING), params("sql_constraints")
     shape = ResultShape(
         columns=params("schema").columns,
         cardinality=params("cardinality").cardinality,
@@ -104,4 +115,4 @@ def _as_checked(task: Task, checks: Sequence[Check]) -> Task:
 
 
 def _only(document: D, fields: Sequence[str], **others: object) -> D:
-    return type(document)(**{field: getattr(document, field) for field in fields}, **others)
+    return type(document)(**{field: value for field, value in document if field in fields}, **others)
