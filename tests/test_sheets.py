@@ -66,6 +66,7 @@ def test_decimal_commas_are_not_separators(tmp_path):
         (b"student,name\n,Anna\n", 'line 2: Its "student" is empty'),
         (b"id;name\n2,02301E+11;Anna\n", "line 2: A spreadsheet has turned an id into 2,02301E"),
         (b"student,student\na,b\n", 'Two columns are called "student"'),
+        ("student,name\nm,Müller\n".encode("cp1252"), "line 2: A letter here cannot be read"),
         (b"PK\3\4 cut short", "Not a readable xlsx file"),
     ],
 )

@@ -3,6 +3,7 @@
 import pytest
 
 from packcore.engine.as_typed import as_sql, is_unclear
+from packcore.files import decode
 from packcore.grading.sorting import Sorter
 from packcore.pack.pack import load_pack
 from packcore.verdict import Rejected, Verdict
@@ -21,7 +22,7 @@ def sorter(tmp_path_factory):
 
 
 def answers(result):
-    return {task: UNCLEAR if is_unclear(sql) else sql.decode().strip("; \n") for task, sql in result.answers.items()}
+    return {task: UNCLEAR if is_unclear(sql) else decode(sql).strip("; \n") for task, sql in result.answers.items()}
 
 
 def sort(sorter, files):
@@ -56,6 +57,12 @@ def test_one_file_is_cut_at_its_markers(sorter, marker, end):
 def test_markers_are_found_in_any_encoding(sorter, encoding):
     text = f"-- Задание 1\r\n{A};\r\n-- Задание 2\r\n{B};\r\n"
     assert answers(sorter.sort({"дз.sql": text.encode(encoding)})) == {"t1": A, "t2": B}
+
+
+def test_another_code_page_matters_only_outside_comments(sorter):
+    files = {"t1.sql": "SELECT 'Köln'", "t2.sql": f"{B} -- Köln"}
+    found = answers(sorter.sort({name: text.encode("cp1252") for name, text in files.items()}))
+    assert (found["t1"], found["t2"][: len(B)]) == (UNCLEAR, B)
 
 
 STEPS = "WITH a AS (\n-- 1. all\nSELECT 1)\n-- 2. then\nSELECT * FROM a"

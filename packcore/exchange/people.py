@@ -80,6 +80,7 @@ class _Register:
     def __init__(self, roster: Roster) -> None:
         self.keys: dict[str, set[str]] = defaultdict(set)
         self.names: dict[str, set[str]] = defaultdict(set)
+        self.short_names: dict[str, set[str]] = defaultdict(set)
         self.sure: set[tuple[str, str]] = set()
         self.roster = roster
         for student, row in roster.items():
@@ -91,8 +92,7 @@ class _Register:
                     if _PLATFORM_HEADER.search(header):
                         self.sure.add((student, key))
             for name in (student, *_names_in(row)):
-                for spelling in _orders(name):
-                    self.names[spelling].add(student)
+                self._add_name(student, name)
 
     def by_key(self, person: Person) -> str | Unmatched | None:
         keys = [key for key in person.keys if key]
@@ -102,16 +102,28 @@ class _Register:
         return next(iter(found), None)
 
     def by_name(self, person: Person) -> str | Unmatched:
-        found = sorted(self.names.get(name_key(person.name), ()))
+        found = sorted(self._named(person))
         if len(found) > 1:
             return Unmatched(f"Several students have this name: {', '.join(found)}.")
         return found[0] if found else Unmatched("No student has this name or id.")
+
+    def _add_name(self, student: str, name: str) -> None:
+        """Platforms differ on which name comes first, and may leave out a middle name or a patronymic."""
+        words = [key for word in re.split(r"[\s,_]+", name) if (key := name_key(word))]
+        for spelling in _orders(words):
+            self.names[spelling].add(student)
+        for spelling in _orders(words[:2]) | _orders(words[::2]) if len(words) == 3 else ():
+            self.short_names[spelling].add(student)
+
+    def _named(self, person: Person) -> set[str]:
+        key = name_key(person.name)
+        return self.names.get(key) or self.short_names.get(key, set())
 
     def _is_meant(self, student: str, key: str, person: Person) -> bool:
         """A platform's own number for somebody may happen to be another's student number."""
         if not key.isdigit() or (student, key) in self.sure or not name_key(person.name):
             return True
-        return student in self.names.get(name_key(person.name), ()) or not any(_names_in(self.roster[student]))
+        return student in self._named(person) or not any(_names_in(self.roster[student]))
 
 
 def _names_in(row: Mapping[str, str]) -> Iterator[str]:
@@ -120,10 +132,6 @@ def _names_in(row: Mapping[str, str]) -> Iterator[str]:
     yield " ".join(row[header] for header in _NAME_PARTS if row.get(header))
 
 
-def _orders(name: str) -> set[str]:
-    """Platforms differ on which name comes first, and may leave out a middle name or a patronymic."""
-    words = [key for word in re.split(r"[\s,_]+", name) if (key := name_key(word))]
-    if len(words) > _MOST_WORDS:
-        return {"".join(words[place:] + words[:place]) for place in range(len(words))}
-    forms = [words, words[:2], words[::2]] if len(words) == 3 else [words]
-    return {"".join(order) for form in forms for order in permutations(form)} - {""}
+def _orders(words: list[str]) -> set[str]:
+    rotations = (words[place:] + words[:place] for place in range(len(words)))
+    return set(map("".join, rotations if len(words) > _MOST_WORDS else permutations(words))) - {""}

@@ -19,7 +19,9 @@ _NAMED = re.compile(
 )
 _UNCOMMENTED = re.compile(rf"(?im)^[ \t]*(?:#.*|(?:{TASK_WORDS})[ \t#№]+\d.*|\d{{1,3}}[.)](?=[ \t]*$|[ \t]+[^\W\d]))")
 _STARTS_STATEMENT = re.compile(r"(?i)[\s(]*(select|with|insert|update|delete|merge|create|alter|drop|begin|values)\b")
-_LANDMARK = re.compile(r"[();]|\b(?:with(?!\s+(?:ties|rollup|time))|insert|select|values|update|delete)\b")
+_VERBS = ("with", "insert", "select", "update", "delete")
+_LEADS = ("with", "insert", "create", "union", "except", "intersect")
+_LANDMARK = re.compile(rf"[();]|\b(?:{'|'.join((*_VERBS, *_LEADS))}|values)\b(?!\s+(?:ties|rollup|time)\b)")
 _GOES_ON = re.compile(r"(?i)(\b(union|union all|except|intersect|as)|\()$")
 _DEFINITION = re.compile(r"(?is)create\s+(?:\w+\s+){0,3}?(?:view|table)\s+([\w.]+)\s*(?:\([^()]*\)\s*)?as\b")
 
@@ -52,18 +54,30 @@ class _Statement(NamedTuple):
 
     depth: int = 0
     awaits_query: bool = False
+    begun: int = 0
+    """Queries and changes, this one included."""
 
     @property
     def may_be_whole(self) -> bool:
         return self.depth <= 0 and not self.awaits_query
 
     def after(self, code: str) -> "_Statement":
-        depth, awaits_query = self
+        depth, awaits_query, begun = self
         for word in _LANDMARK.findall(code.lower()):
             depth = 0 if word == ";" else depth + (word == "(") - (word == ")")
             if depth <= 0 and word not in "()":
-                awaits_query = word in ("with", "insert")
-        return _Statement(depth, awaits_query)
+                begun += word in _VERBS and not awaits_query
+                awaits_query = word in _LEADS
+        return _Statement(depth, awaits_query, begun)
+
+
+def statements_in(code: str) -> int:
+    """Queries and changes, whether or not semicolons part them. A view's query is none.
+
+    >>> statements_in("CREATE VIEW v AS SELECT 1; WITH a AS (SELECT 1) SELECT 2 UNION SELECT 3 SELECT 4")
+    2
+    """
+    return _Statement().after(code).begun
 
 
 def sections_of(text: str, dialect: str, task_named: Callable[[str], str | None] = lambda name: None) -> list[Section]:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from packcore.faults import Fault, Refusal
 from packcore.files import Source
+from packcore.grading.code_pages import require_legible
 
 MOST_BYTES = 64 * 2**20
 _SEPARATORS = ",;\t|"
@@ -115,9 +116,7 @@ def _aligned(sheet: Sheet) -> Sheet:
 def _text(source: Source) -> tuple[str, dict[int, list[str]]]:
     csv.field_size_limit(MOST_BYTES)
     text = _NOT_DATA.sub("", source.text).replace("\0", "")
-    if (damage := text.find("\ufffd")) >= 0:
-        place = f"line {text.count(chr(10), 0, damage) + 1}"
-        raise Refusal(Fault(source.path, place, "A letter here cannot be read. Save the file as CSV UTF-8."))
+    require_legible(source)
     separator = max(_SEPARATORS, key=lambda separator: _regularity(text[: 2**16], separator))
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     records, line = {}, 1

@@ -10,7 +10,8 @@ from packcore.engine.as_typed import unclear
 from packcore.engine.lexing import code_of, without_comments
 from packcore.faults import suggestion
 from packcore.files import decode
-from packcore.grading.sections import Section, sections_of, with_definitions
+from packcore.grading.code_pages import misread_line
+from packcore.grading.sections import Section, sections_of, statements_in, with_definitions
 from packcore.grading.task_names import TaskNames
 from packcore.pack.pack import Pack
 
@@ -26,7 +27,6 @@ _VERBS = {
     "dml": re.compile(r"(?i)\b(insert|update|delete|merge)\b"),
     "ddl": re.compile(r"(?i)\b(create|alter)\b"),
 }
-_STATEMENT = re.compile(r"(?i)(?:;\s*+|\A\s*+|\n[ \t]*+\n)(select|with|insert|update|delete|merge)\b")
 _COMMENT_AFTER_CODE = re.compile(rb"(?m)^[ \t]*+(?!--|#)\S.*+\n\s*+(?:--|/\*|#|\d+[.)]|[Tt]ask\b)")
 
 
@@ -103,7 +103,7 @@ class Sorter:
         return self.sort_versions({"": files})[""]
 
     def _sort(self, files: Mapping[str, bytes]) -> Sorted:
-        if files.keys() == self._exact.keys():
+        if files.keys() == self._exact.keys() and not any(map(misread_line, files.values())):
             return Sorted({self._exact[name]: data for name, data in files.items()})
         result = Sorted()
         claims: dict[str, list[_Claim]] = defaultdict(list)
@@ -117,6 +117,7 @@ class Sorter:
             else:
                 for task, claim in self._claims(name, data, named[name], has_gaps, result):
                     claims[task].append(claim)
+                    self._note_encoding(task, claim, data, result)
         for task, rivals in claims.items():
             self._settle(task, rivals, result)
         return result
@@ -194,6 +195,13 @@ class Sorter:
         if task not in result.disputed:
             result.answers[task] = rivals[0].content
 
+    def _note_encoding(self, task: str, claim: _Claim, data: bytes, result: Sorted) -> None:
+        code = self._essence(claim.content) if misread_line(data) else ""
+        if "\ufffd" in code or misread_line(code.encode("cp1251", "replace")):
+            result.disputed[task] = f"{claim.file} is in an encoding whose accented letters cannot be told."
+            result.unsettled.add(claim.file)
+            result.problems[claim.file] = "Its accented letters cannot be told. Save it as UTF-8."
+
     def _note_other(self, name: str, result: Sorted) -> None:
         if name == f"{UNPLACED}/":
             result.problems[name] = "An import could not sort these files. Copy their answers out, then remove them."
@@ -230,7 +238,7 @@ class Sorter:
         return [id for id, task in self.tasks.items() if task.kind in kinds]
 
     def _statements(self, text: str) -> int:
-        return len(_STATEMENT.findall(code_of(text, self.dialect, one_line=True)))
+        return statements_in(code_of(text, self.dialect, one_line=True))
 
     def _essence(self, data: bytes) -> str:
         return without_comments(decode(data), self.dialect).strip("; \t\n")
