@@ -20,7 +20,7 @@ _DOMAIN = ("description", "ddl", "dialect", "collation", "now", "table_docs", "i
 _TASK = ("id", "title", "kind", "business_statement", "statement", "objectives", "difficulty", "state_tables", "setup")
 _PARAMS = ("ordered", "precision", "columns", "cardinality", "tables", "require", "forbid", "numbered")
 _EXPECTED = ("result_hash", "result_rows", "result_ties", "table_state_hashes", "table_state_rows", "schema_snapshot")
-_COMPARING = ("result_exact", "result_hash", "table_state", "db_schema")
+_COMPARING: tuple[CheckType, ...] = ("result_exact", "result_hash", "table_state", "db_schema")
 
 
 class PublicTask(Document):
