@@ -91,7 +91,7 @@ class _Register:
                     self.keys[folded(key)].add(student)
                     if _PLATFORM_HEADER.search(header):
                         self.sure.add((student, key))
-            for name in (student, *_names_in(row)):
+            for name in (student, *names_in(row)):
                 self._add_name(student, name)
 
     def by_key(self, person: Person) -> str | Unmatched | None:
@@ -123,10 +123,10 @@ class _Register:
         """A platform's own number for somebody may happen to be another's student number."""
         if not key.isdigit() or (student, key) in self.sure or not name_key(person.name):
             return True
-        return student in self._named(person) or not any(_names_in(self.roster[student]))
+        return student in self._named(person) or not any(names_in(self.roster[student]))
 
 
-def _names_in(row: Mapping[str, str]) -> Iterator[str]:
+def names_in(row: Mapping[str, str]) -> Iterator[str]:
     yield from (row[header] for header in (*NAME_HEADERS, "student", "студент") if " " in row.get(header, ""))
     yield from (row[header] for header in NAME_HEADERS if row.get(header))
     yield " ".join(row[header] for header in _NAME_PARTS if row.get(header))

@@ -148,7 +148,7 @@ class _Reader:
     def _read_student(self, student: str, folder: os.DirEntry[str]) -> None:
         listed: dict[str, list[os.DirEntry[str]]] = {UNDATED: []}
         for entry in self._entries(folder):
-            if entry.is_dir() and _is_version(entry.name):
+            if entry.is_dir() and is_version(entry.name):
                 listed[entry.name] = list(self._entries(entry))
             else:
                 listed[UNDATED].append(entry)
@@ -184,7 +184,7 @@ class _Reader:
         self.clashes.append(Fault(Path(entry.path), "", problem))
 
 
-def _is_version(name: str) -> bool:
+def is_version(name: str) -> bool:
     try:
         return bool(re.fullmatch(r"\d{8}T\d{6}Z", name) and submitted_at(name))
     except ValueError:

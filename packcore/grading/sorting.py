@@ -53,6 +53,10 @@ class Sorted:
     unsettled: set[str] = field(default_factory=set)
     """The files that `disputed` comes from."""
 
+    @property
+    def told(self) -> dict[str, bytes]:
+        return {task: content for task, content in self.answers.items() if task not in self.disputed}
+
 
 class _Claim(NamedTuple):
     file: str

@@ -52,6 +52,11 @@ class TaskNames:
     def by_number(self, number: str) -> str | None:
         return self._numbers.get(plain_number(number))
 
+    def is_name(self, text: str) -> bool:
+        """Whether it names a task, and says nothing else."""
+        numbered = _NUMBERED.fullmatch(folded(text))
+        return bool(self.by_name(text) or (numbered and self.by_number(numbered[1])))
+
     def is_unused_number(self, stem: str) -> bool:
         """Whether it is surely no task's: they all have numbers, and this is not like any of them."""
         found = _NUMBERED.fullmatch(folded(stem))
