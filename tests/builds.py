@@ -6,6 +6,7 @@ import shutil
 from contextlib import chdir, redirect_stderr, redirect_stdout
 
 from click.testing import CliRunner
+from doit import Globals
 from doit.cmd_base import ModuleTaskLoader
 from doit.doit_cmd import DoitMain
 
@@ -86,6 +87,8 @@ def _doit(arguments):
         except SystemExit as exit:
             code = 1
             print(exit.code)
+        finally:
+            Globals.dep_manager.close()  # as the end of a process would
     return code, output.getvalue()
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from doit.dependency import FileChangedChecker
 
+from packcore.build.outline import DEFAULT_TASKS
 from packcore.build.reporter import Reporter
 from packcore.depot.store import FOLDER
 from packcore.digest import digest_bytes
@@ -22,7 +23,7 @@ class ContentChecker(FileChangedChecker):  # type: ignore[misc]
 
 
 DOIT_CONFIG: dict[str, Any] = {
-    "default_tasks": ["score", "report"],
+    "default_tasks": list(DEFAULT_TASKS),
     "continue": True,
     "verbosity": 2,
     "reporter": Reporter,

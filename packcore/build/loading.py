@@ -1,88 +1,22 @@
-"""Fits the tasks to the doit command that asks for them: a run locks the course, and a question looks upstream."""
+"""Gives doit its tasks, reading no more of the course, and importing no more of packcore, than the command needs."""
 
-import atexit
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
-from fnmatch import fnmatch
-from functools import partial
 from pathlib import Path
-from typing import Any
 
-from doit.exceptions import InvalidDodoFile, TaskFailed
-
-from packcore.build.invocation import Invocation, invocation
-from packcore.build.memory import Memory
-from packcore.build.status import Status
-from packcore.build.steps import TROUBLE, as_problem
-from packcore.build.tasks import Task, tasks_of
-from packcore.depot.custody import Custody
-from packcore.depot.sketch import open_sketch
-from packcore.depot.store import open_depot
-from packcore.files import drafts_in
-from packcore.grading.course import load_course
-from packcore.grading.gradebook import OUT_FOLDER
-
-_OUTCOME = "_outcome"
+from packcore.build.invocation import invocation
+from packcore.build.outline import DEFAULT_TASKS, Task, outline
+from packcore.build.rest import tasks_at_rest
 
 
 def task_packcore() -> Iterator[Task]:
     command, root = invocation(), Path()
-    try:
-        custody = _custody(root) if command.writes else None
-        opened = ExitStack()
-        depot = opened.enter_context(open_depot(root) if custody else open_sketch(root))
-        memory = Memory(depot, root, custody, command.file_checker)
-        tasks = {_name(task): task for task in tasks_of(load_course(root))}
-    except TROUBLE as error:
-        raise InvalidDodoFile(as_problem(error, root)) from error
-    if custody:
-        opened.close()  # a connection must not cross the fork of `doit -n`
+    is_usual_build = command.runs_tasks and command.selection == DEFAULT_TASKS and not command.is_always
+    if command.lists_outline:
+        yield from outline()
+    elif is_usual_build and (tasks := tasks_at_rest(root)):
+        command.keep_no_state()
+        yield from tasks
     else:
-        atexit.register(opened.close)
-    command.keep_state_in(memory)
-    memory.steps = {name: task["step"] for name, task in tasks.items() if "step" in task}
-    status = None if custody else Status(depot, tasks)
-    for name, task in tasks.items():
-        step = memory.steps.get(name)
-        yield {key: value for key, value in task.items() if key != "step"} | {
-            "actions": [(step.act, [command.is_always])] if step else None,
-            "uptodate": status.conditions(name) if status else [step or True],
-        }
-    if command.runs_tasks and (selected := _selected(command, tasks)):
-        command.select(_OUTCOME)
-        is_faultless = partial(_is_faultless, memory=memory)
-        yield {"basename": _OUTCOME, "actions": [_fail], "uptodate": [is_faultless], "task_dep": selected}
+        from packcore.build.fitting import fitted_tasks
 
-
-def _custody(root: Path) -> Custody:
-    custody = Custody(root, say=partial(print, file=sys.stderr, flush=True))
-    if not custody.was_sealed:
-        for draft in (*drafts_in(root / "packs"), *drafts_in(root / OUT_FOLDER)):
-            draft.unlink(missing_ok=True)
-    return custody
-
-
-def _name(task: Task) -> str:
-    return ":".join(filter(None, [task["basename"], task.get("name")]))
-
-
-def _selected(command: Invocation, tasks: dict[str, Task]) -> list[str]:
-    """Ours, among the tasks that the command names. doit would let a pattern that matches nothing pass in silence."""
-    selected = []
-    for word in command.selection:
-        named = [name for name, task in tasks.items() if fnmatch(name, word) or Path(word) in task.get("targets", ())]
-        if not named and "*" in word and word.partition(":")[0] in tasks:
-            raise InvalidDodoFile(f'No task is named like "{word}". `doit list --all` shows them.')
-        selected += named
-    return selected
-
-
-def _is_faultless(task: Any, *, memory: Memory) -> bool:
-    """Some faults fail no task, so that everyone else is graded first. This last task fails in their stead."""
-    task.meta = {"faults": list(dict.fromkeys(memory.faults))}  # its action may run in another process
-    return not memory.faults
-
-
-def _fail(task: Any) -> TaskFailed | None:
-    return TaskFailed("\n".join(task.meta["faults"])) if task.meta["faults"] else None
+        yield from fitted_tasks(command, root)

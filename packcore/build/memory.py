@@ -1,6 +1,8 @@
 """What doit remembers of its tasks, kept in the depot as each one ends. doit's own files are written only at exit."""
 
 import sqlite3
+import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ from doit.dependency import Dependency
 from doit.exceptions import InvalidDodoFile
 
 from packcore.build.steps import TROUBLE, Step, as_problem
+from packcore.build.turns import turn
 from packcore.depot.custody import Custody
 from packcore.depot.passport import Kind
 from packcore.depot.store import DEPOT_FILE, Depot, Entry, open_depot
@@ -21,6 +24,8 @@ class Memory(Dependency):  # type: ignore[misc]
         self.steps: dict[str, Step] = {}
         self.faults: list[str] = []
         """Those that stopped no task in this run."""
+        self.parting_note: Callable[[], object] | None = None
+        """Gives what the depot is sealed with."""
         self._root, self._custody = root, custody
         self.remove, self.remove_all = self._forget, self._forget_all
 
@@ -39,8 +44,10 @@ class Memory(Dependency):  # type: ignore[misc]
         self._save(task.name)
 
     def close(self) -> None:
-        if self._custody:
-            self._custody.release()
+        if self._custody and sys.exception():  # interrupted, perhaps in the middle of a write
+            self._custody.abandon()
+        elif self._custody:
+            self._custody.release(self.parting_note)
 
     def _forget(self, name: str) -> None:
         """`check:shop` stands for every `check:shop:…`, though doit does not count those as its subtasks."""
@@ -65,7 +72,7 @@ class Memory(Dependency):  # type: ignore[misc]
         """If this fails, the next run only looks again. The step's own writes report a full disk."""
         record = self.backend.records.get(name)
         if self._custody and name in self.backend.changed:
-            with suppress(OSError, sqlite3.Error), open_depot(self._root) as depot:
+            with turn, suppress(OSError, sqlite3.Error), open_depot(self._root) as depot:
                 depot.put([Entry(Kind.RECORD.id(name), record or {})])
 
 

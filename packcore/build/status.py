@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from packcore.build.outline import Task
 from packcore.build.steps import Check, Collect, Step
-from packcore.build.tasks import Task
 from packcore.depot.store import Depot
 
 
@@ -33,9 +33,11 @@ class Status:
             name: Condition(depot, name, task["step"]) for name, task in tasks.items() if "step" in task
         }
 
-    def conditions(self, name: str) -> list[Condition | bool]:
-        names = dict.fromkeys(self._needed(name))
-        return [True, *(self._conditions[name] for name in names if name in self._conditions)]
+    def conditions(self, name: str) -> list[Condition]:
+        return [self._conditions[name] for name in dict.fromkeys(self._needed(name)) if name in self._conditions]
+
+    def is_up_to_date(self, name: str) -> bool:
+        return all(condition.holds for condition in self.conditions(name))
 
     def _needed(self, name: str) -> list[str]:
         task = self._tasks[name]

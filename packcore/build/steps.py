@@ -10,12 +10,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TypedDict
 
 from doit.exceptions import TaskFailed
 
+from packcore.build.turns import awaited, standing_aside, turn
 from packcore.build.vetting import vet_for
 from packcore.depot.custody import distrust
 from packcore.depot.passport import Kind
@@ -67,14 +68,14 @@ class Step(ABC):
             return False  # an exception would abort the whole run; the action will meet it again, and report it
 
     def __call__(self) -> bool:
-        with suppress(*TROUBLE), open_depot(self.course.root) as depot:
+        with turn, suppress(*TROUBLE), open_depot(self.course.root) as depot:
             return self.is_surely_done(depot)
         return False
 
     def act(self, is_always: bool) -> Values | TaskFailed | None:
         _end_with_parent()
         try:
-            with open_depot(self.course.root) as depot:
+            with turn, open_depot(self.course.root) as depot:
                 if is_always:
                     self.forget(depot)
                 return self.run(depot)
@@ -116,7 +117,8 @@ class Materialize(Step):
         if not self.course.needs_data(self.pack, self.task):
             return {}
         try:
-            refreshed(self.pack, self.task, self.course.workers)
+            with standing_aside():
+                refreshed(self.pack, self.task, self.course.workers)
         except Refusal as refusal:
             registry.register_fault(depot, self.pack, self.task, refusal)
             return {"faults": list(map(str, refusal.faults))}
@@ -186,7 +188,8 @@ class Check(Step):
 
     def run(self, depot: Depot) -> Values:
         vet, terms = vet_for(self.pack, self.course.workers), self.course.terms[self.pack.name, self.task]
-        answers, unsettled = results.recheck(depot, self.course, self.pack, self.task, vet, _with_progress)
+        progress = partial(_with_progress, task=self.task)
+        answers, unsettled = results.recheck(depot, self.course, self.pack, self.task, vet, progress)
         causes = [cause for student, cause in unsettled.items() if folded(student) not in terms.overrides]
         return {"checked": answers, "faults": [line for cause in dict.fromkeys(causes) for line in cause.splitlines()]}
 
@@ -236,10 +239,10 @@ def _end_with_parent() -> None:
         watchdog.start()
 
 
-def _with_progress(done: Iterator[int], total: int) -> Iterator[int]:
+def _with_progress(findings: Iterator[results.Found], total: int, task: str) -> Iterator[results.Found]:
     from tqdm import tqdm
 
-    with tqdm(total=total, unit=" checks", file=sys.__stderr__, delay=0.5, leave=False, disable=None) as bar:
-        for count in done:
-            bar.update(count)
-            yield count
+    with tqdm(desc=task, total=total, unit=" checks", file=sys.__stderr__, delay=1, leave=False, disable=None) as bar:
+        for some in awaited(findings):
+            bar.update(len(some))
+            yield some

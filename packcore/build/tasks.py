@@ -1,59 +1,46 @@
 """The list of doit tasks. There is one for each pack task, not for each answer: it redoes only its stale results."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from packcore.build import clean, steps
+from packcore.build.epilogue import epilogue_of
+from packcore.build.outline import DOCS, FOR_EACH_PACK, Task
 from packcore.build.steps import Step
 from packcore.grading.course import ROSTER_FILE, SCORING_FILE, SETTINGS_FILE, Course
-from packcore.grading.gradebook import GRADES_FILE, NOTES_FILE, RESULTS_FILE
+from packcore.grading.gradebook import OUTPUTS
 from packcore.pack.generated import REPORT_FILE
 from packcore.pack.pack import Pack
 
-Task = dict[str, Any]
-"""As doit takes it, but with a `step` in place of `actions` and `uptodate`."""
-
-_GROUPS = {
-    "materialize": "make each task's data, checks and expected outcomes",
-    "report": "write each pack's page for its author",
-    "collect": "read the homework",
-    "check": "check the answers whose results are stale",
-}
-
 
 def tasks_of(course: Course) -> Iterator[Task]:
-    for basename, doc in _GROUPS.items():
+    for basename, doc in FOR_EACH_PACK.items():
         yield {"basename": basename, "name": None, "doc": doc}
     for pack in course.packs.values():
         yield from _pack_tasks(course, pack)
     for name in course.unreadable:
-        yield from (_task(basename, name, steps.Unreadable(course, name)) for basename in _GROUPS)
+        yield from (_task(basename, name, steps.Unreadable(course, name)) for basename in FOR_EACH_PACK)
 
     graded = [pack.name for pack in course.graded]
     # A pack that has homework but cannot be graded fails to be collected, which leaves out/ as it was.
     held_up = [name for name in (*course.packs, *course.unreadable) if name not in graded and course.has_homework(name)]
     yield _task("score", None, steps.Score(course)) | {
-        "doc": "write out/grades.csv and out/results.jsonl",
+        "doc": DOCS["score"],
+        "meta": {"epilogue": partial(epilogue_of, course.root)},
         "task_dep": [f"collect:{name}" for name in held_up] + [f"check:{name}" for name in graded],
         "file_dep": _existing(course.root / name for name in (SETTINGS_FILE, ROSTER_FILE, SCORING_FILE)),
-        "targets": [GRADES_FILE, RESULTS_FILE, NOTES_FILE],
+        "targets": OUTPUTS,
         "clean": [(clean.orphans, [course])],
     }
-    yield _task("verify", None, steps.Verify(course)) | {
-        "doc": "for CI: packs are valid, approved and fresh, references pass, negatives fail",
-    }
-    yield {
-        "basename": "generated",
-        "doc": "`doit clean generated` drops .depot/ and out/",
-        "clean": [(clean.derived, [course])],
-    }
+    yield _task("verify", None, steps.Verify(course)) | {"doc": DOCS["verify"]}
+    yield {"basename": "generated", "doc": DOCS["generated"], "clean": [(clean.derived, [course])]}
 
 
 def _pack_tasks(course: Course, pack: Pack) -> Iterator[Task]:
     names = {task: f"{pack.name}:{task}" for task in pack.tasks}
     for task, name in names.items():
-        sources = [*pack.solutions[task].files, *pack.data.values()]
+        sources = [*pack.solutions[task].files, *pack.data.values(), *pack.found.get(task, {}).values()]
         yield _task("materialize", name, steps.Materialize(course, pack, task)) | {
             "file_dep": [source.path for source in sources],
         }

@@ -1,8 +1,4 @@
-"""One run at a time holds the depot, and starts from one that is intact.
-
-Reading a large depot through takes longer than a run with nothing to do. So a run that ends well seals it with what
-the file system says of its file, and only a depot whose seal does not match is read through.
-"""
+"""One run at a time holds the depot, and starts from one that is intact."""
 
 import sqlite3
 from collections.abc import Callable
@@ -11,10 +7,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from packcore.depot.seal import close_seal, discard_seal, is_sealed, open_seal
 from packcore.depot.store import DEPOT_FILE, FOLDER, open_depot
 
-_SEAL_FILE, _DAMAGED_FILE = Path(FOLDER, "seal"), Path(FOLDER, "damaged.sqlite")
-_OPEN_SEAL = b"open"
+_DAMAGED_FILE = Path(FOLDER, "damaged.sqlite")
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
@@ -28,22 +24,25 @@ class Custody:
         except Timeout:
             say("Another run is building this course. Waiting for it to end.")
             self._lock.acquire()
-        self.was_sealed = _is_sealed(course)
+        self.was_sealed = is_sealed(course)
         if is_damaged(course):
             _set_aside(course)
             say(f"The depot was damaged. It is set aside as {_DAMAGED_FILE.as_posix()}, and is being rebuilt.")
-        (course / _SEAL_FILE).write_bytes(_OPEN_SEAL)
+        open_seal(course)
 
-    def release(self) -> None:
+    def release(self, note: Callable[[], object] | None = None) -> None:
         if self._lock.is_locked:
             with suppress(OSError):  # without a seal, the next run is only slower
-                if (self._course / _SEAL_FILE).exists():
-                    (self._course / _SEAL_FILE).write_bytes(_seal(self._course))
+                close_seal(self._course, note() if note else None)
             self._lock.release()
+
+    def abandon(self) -> None:
+        """Leaves the depot as a kill would, so that the next run looks it over."""
+        self._lock.release()
 
 
 def is_damaged(course: Path) -> bool:
-    if not (course / DEPOT_FILE).exists() or _is_sealed(course):
+    if not (course / DEPOT_FILE).exists() or is_sealed(course):
         return False
     try:
         with open_depot(course) as depot:
@@ -59,25 +58,13 @@ def is_damaged(course: Path) -> bool:
 def distrust(course: Path, error: sqlite3.Error) -> str:
     """Has the next run read the depot through, and words the error for the user."""
     with suppress(OSError):
-        (course / _SEAL_FILE).unlink()
+        discard_seal(course)
     step = "Run doit again, which rebuilds it." if _is_damage(error) else "Free some disk space, and run doit again."
     return f"{DEPOT_FILE.as_posix()}: {error}. {step}"
 
 
 def _is_damage(error: sqlite3.Error) -> bool:
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE
-
-
-def _seal(course: Path) -> bytes:
-    status = (course / DEPOT_FILE).stat()
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}".encode()
-
-
-def _is_sealed(course: Path) -> bool:
-    try:
-        return (course / _SEAL_FILE).read_bytes() == _seal(course)
-    except FileNotFoundError:
-        return False
 
 
 def _set_aside(course: Path) -> None:

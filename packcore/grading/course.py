@@ -15,6 +15,8 @@ from packcore.pack.pack import Pack, load_pack, pack_folders
 
 SETTINGS_FILE, ROSTER_FILE, SCORING_FILE = "course.toml", "roster.csv", "scoring.py"
 CHECKERS_FOLDER = "checkers"
+SOURCES = (SETTINGS_FILE, ROSTER_FILE, SCORING_FILE, CHECKERS_FOLDER, "packs", "homework")
+"""All that a build reads."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,9 +25,8 @@ from packcore.grading.standings import Standings, standings_of, students_of
 from packcore.verdict import Verdict
 
 OUT_FOLDER = "out"
-GRADES_FILE, RESULTS_FILE, NOTES_FILE = (
-    Path(OUT_FOLDER, name) for name in ("grades.csv", "results.jsonl", "notes.txt")
-)
+OUTPUTS = [Path(OUT_FOLDER, name) for name in ("grades.csv", "results.jsonl", "notes.txt")]
+GRADES_FILE, RESULTS_FILE, NOTES_FILE = OUTPUTS
 GRADEBOOK_ID, POLICY_ID = Kind.GRADEBOOK.id("course"), Kind.POLICY.id("course")
 _RULES_VERSION = 1
 """Raise it with any change to packcore that can change a score or an output."""
@@ -94,7 +93,7 @@ def write_gradebook(depot: Depot, course: Course) -> Summary:
 def outputs_hash(course: Course) -> str:
     """Of the outputs as they are on disk."""
     hashes = []
-    for path in filter(Path.is_file, (course.root / name for name in (GRADES_FILE, RESULTS_FILE, NOTES_FILE))):
+    for path in filter(Path.is_file, (course.root / name for name in OUTPUTS)):
         with path.open("rb") as file:
             hashes.append(hashlib.file_digest(file, "sha256").hexdigest())
     return digest(hashes)

@@ -12,7 +12,6 @@ from packcore.grading.course import Course
 from packcore.grading.rules import call_of
 from packcore.grading.student_rows import exam_on
 from packcore.pack.generated import fresh_generated, inputs_hash
-from packcore.pack.materialization import AUTHOR, SAMPLE, Check
 from packcore.pack.pack import Pack
 
 
@@ -70,13 +69,7 @@ def made_of(depot: Depot, pack: Pack, task: str) -> Made:
 
 
 def on_generated(exam: Exam) -> list[str]:
-    def is_on_generated(check: Check) -> bool:
-        return all(
-            variant.kind not in (SAMPLE, AUTHOR) for variant in exam.generated.materialization.variants_of(check)
-        )
-
-    comparing = (check for check in exam.checks if check.type not in ("schema", "cardinality", "sql_constraints"))
-    return [check.name for check in comparing if is_on_generated(check)]
+    return [check.name for check in exam.checks if exam.generated.materialization.is_on_generated(check)]
 
 
 def register_rules(depot: Depot, course: Course, pack: Pack, task: str) -> None:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from packcore.checks.exam import Exam
+from packcore.checks.finding import Finding
 from packcore.depot.passport import Kind, Passport
 from packcore.depot.store import Depot, Entry
 from packcore.digest import digest
@@ -20,8 +21,9 @@ from packcore.grading.student_rows import Vet, Vetted
 from packcore.grading.terms import ROWS_PREFIX
 from packcore.pack.pack import Pack
 
-Progress = Callable[[Iterator[int], int], Iterable[object]]
-"""Wraps the counts of results as they are made, given how many are due."""
+Found = dict[Ask, Finding]
+Progress = Callable[[Iterator[Found], int], Iterable[Found]]
+"""Wraps the wait for findings, given how many are due."""
 
 
 class Rechecked(NamedTuple):
@@ -48,8 +50,7 @@ def recheck(depot: Depot, course: Course, pack: Pack, task: str, vet: Vet, progr
     # Twice: which answers meet the further checks is known once they have met the task's own.
     while stale := [(case, check) for case, check in docket.stale() if docket.result_id(case, check) not in done]:
         panel = Panel(course, exam(), docket.terms, docket.rows, course.workers)
-        for _ in progress(_store(docket, panel, stale), len(stale)):
-            pass
+        _store(docket, panel, stale, progress)
         done.update(docket.result_id(case, check) for case, check in stale)
         students.update(case.student for case, _ in stale)
     return Rechecked(len(students), close_ledger(docket, course, pack))
@@ -81,15 +82,14 @@ def register_rows(docket: Docket, sources: Iterable[Passport], vetted: Vetted) -
     )
 
 
-def _store(docket: Docket, panel: Panel, stale: Sequence[tuple[Case, str]]) -> Iterator[int]:
+def _store(docket: Docket, panel: Panel, stale: Sequence[tuple[Case, str]], progress: Progress) -> None:
     askers: dict[Ask, list[Case]] = defaultdict(list)
     for case, check in stale:
         askers[Ask(case.history, check)].append(case)
-    for found in panel.findings(askers):
+    for found in progress(panel.findings(askers), len(askers)):
         entries = [
             Entry(docket.result_id(case, ask.check), Mark.of(ask.check, finding)[1:], docket.inputs(case, ask.check))
             for ask, finding in found.items()
             for case in askers[ask]
         ]
         docket.results |= {result.passport.id: result for result in docket.depot.store(entries)}
-        yield len(entries)

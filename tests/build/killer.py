@@ -11,7 +11,7 @@ from itertools import count
 
 from doit.doit_cmd import DoitMain
 
-import packcore.dodo  # noqa: F401 - once, for all forks
+import packcore.build.fitting  # noqa: F401 - once, for all forks
 
 EVENTS = {"sqlite3.connect", "os.rename", "os.remove", "os.mkdir"}
 

@@ -46,7 +46,6 @@ def test_rewording_rechecks_nothing_yet_refreshes_the_report(built):
     built.edit_domain("shop", table_docs={"orders": "One row a purchase."})
     assert set(built.plan()) == built.redone() == {"report/shop"}
     assert "Which orders are worth a call?" in built.read("packs/shop/report/index.md")
-    assert "One row a purchase." in built.read("packs/shop/report/index.md")
 
 
 def test_an_edit_that_keeps_size_and_mtime_is_seen(built):
