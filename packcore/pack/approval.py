@@ -2,6 +2,7 @@
 
 from packcore.documents import save
 from packcore.faults import Fault, Refusal
+from packcore.pack.coverage import coverage_faults, task_faults
 from packcore.pack.manifest import installed
 from packcore.pack.pack import Pack
 from packcore.pack.state import State
@@ -15,6 +16,20 @@ def approve(pack: Pack, *, tasks: bool = True) -> None:
     if not (pack.folder / "manifest.json").exists():
         save(installed(), pack.folder / "manifest.json")
     save(state, pack.folder / "state.json")
+
+
+def submit_tasks(pack: Pack) -> None:
+    """Say which domain the tasks were drafted for. Their approval is withdrawn, so this can never approve a pack."""
+    state = State(domain_approved=pack.state.domain_approved, tasks_domain_hash=pack.domain.content_hash)
+    save(state, pack.folder / "state.json")
+
+
+def misfits(pack: Pack) -> list[Fault]:
+    """Where the tasks do not fit the domain. That is no bar to approving the domain, from which they are redrafted."""
+    tasks = list(pack.tasks.values())
+    of_domain = set(coverage_faults(pack.domain, None, pack.folder))
+    found = [*task_faults(tasks, pack.domain, pack.folder), *coverage_faults(pack.domain, tasks, pack.folder)]
+    return [fault for fault in found if fault not in of_domain]
 
 
 def why_unapproved(pack: Pack) -> Fault | None:

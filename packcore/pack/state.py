@@ -4,7 +4,7 @@ from packcore.documents import Document
 
 
 class State(Document):
-    """What the author has approved. Only `packcore approve` writes it."""
+    """What the author has approved. Only `packcore approve` grants an approval."""
 
     domain_approved: str | None = None
     """The domain's content hash."""
