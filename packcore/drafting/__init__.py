@@ -1,0 +1,1 @@
+"""Tasks and solutions drafted by a model, and believed only as far as they can be checked."""
