@@ -1,7 +1,9 @@
 """Runs jobs on a Dask cluster. A Dask worker runs no SQL itself: it keeps a pool of its own that can be killed."""
 
+import gc
 import logging
 import multiprocessing
+import pickle
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from importlib.metadata import version
@@ -72,7 +74,7 @@ class Cluster:
 
     def _result(self, future: Any) -> Any:
         try:
-            return future.result()
+            return pickle.loads(future.result())
         except _OtherSoftware as error:
             raise _refusal(self._address, f"{error} Install the same on every machine.") from error
         except Exception as error:  # whatever befell another machine
@@ -95,7 +97,9 @@ def _cluster_at(address: str) -> Cluster | Refusal:
     try:
         return Cluster(address)
     except Refusal as refusal:
-        return refusal
+        faults = refusal.faults
+    gc.collect()  # a client that failed to connect would hang if it were finalized only at exit
+    return Refusal(*faults)
 
 
 @cache
@@ -106,7 +110,8 @@ def software() -> dict[str, str]:
     return {"packcore": f"{version('packcore')} ({digest(code)[:8]})", **libraries}
 
 
-def _run(job: Callable[..., Done], part: object, wanted: Mapping[str, str], start: str, pieces: Any) -> Done:
+def _run(job: Callable[..., Done], part: object, wanted: Mapping[str, str], start: str, pieces: Any) -> bytes:
+    """The result is pickled here, since Dask would turn its named tuples into plain ones."""
     from distributed import get_worker
 
     worker = get_worker()
@@ -115,7 +120,7 @@ def _run(job: Callable[..., Done], part: object, wanted: Mapping[str, str], star
             raise _OtherSoftware(f"The worker {worker.address} has {name} {own}, and this machine {wanted[name]}.")
     # Dask starts its workers as daemons, which may have no children. Ours end with their parent by themselves.
     multiprocessing.current_process().daemon = False
-    return job(unwrap(start, pieces), part, Workers(worker.state.nthreads))
+    return pickle.dumps(job(unwrap(start, pieces), part, Workers(worker.state.nthreads)))
 
 
 def _refusal(address: str, problem: str) -> Refusal:

@@ -33,7 +33,7 @@ class Course:
 
     @property
     def workers(self) -> Workers:
-        return Workers(self.settings.workers)
+        return Workers(self.settings.workers, self.settings.scheduler)
 
     @cached_property
     def graded(self) -> list[Pack]:
