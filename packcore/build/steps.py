@@ -216,10 +216,11 @@ class Verify(Step):
         return False
 
     def run(self, depot: Depot) -> None:
-        folders, limits = pack_folders(self.course.root), self.course.settings.limits
+        folders, settings = pack_folders(self.course.root), self.course.settings
         if not folders:
             raise Refusal(Fault(self.course.root / "packs", "", "There is no pack to verify. Run `packcore init`."))
-        if faults := [fault for folder in folders for fault in verify(folder, limits, self.course.workers)]:
+        terms = settings.limits, settings.postgres_url_env, self.course.workers
+        if faults := [fault for folder in folders for fault in verify(folder, *terms)]:
             raise Refusal(*dict.fromkeys(faults))
         print(f"{counted(len(folders), 'pack')} verified.")
 

@@ -10,6 +10,7 @@ from packcore.checks.marking import Judging, Request, mark
 from packcore.digest import digest
 from packcore.engine.limits import Limits
 from packcore.engine.workers import Workers
+from packcore.extras import require_extra
 from packcore.pack.domain import Domain
 from packcore.pack.generated import Generated
 from packcore.pack.manifest import installed
@@ -26,12 +27,27 @@ class Exam:
     domain: Domain
     generated: Generated
     limits: Limits
+    server: str | None = None
+    """The environment variable with the URL of a PostgreSQL server, which has the last word in a postgres pack."""
 
     @property
     def checks(self) -> tuple[Check, ...]:
         return self.generated.materialization.checks
 
+    @property
+    def has_server(self) -> bool:
+        """A students' copy has no reference to run there."""
+        return bool(self.server and self.domain.dialect == "postgres" and self.generated.materialization.solution_sql)
+
     def judge(self) -> Judging:
+        if not (self.server and self.has_server):
+            return self._embedded_judge()
+        require_extra("postgres", "psycopg")
+        from packcore.checks.server.judge import ServerJudge
+
+        return ServerJudge(self, self._embedded_judge(), self.server)
+
+    def _embedded_judge(self) -> Judging:
         if self.generated.materialization.kind != "select":
             from packcore.checks.effects.judge import EffectJudge
 
@@ -69,7 +85,8 @@ class Exam:
     @cached_property
     def _setting(self) -> list[object]:
         database = [self.domain.dialect, self.domain.collation, self.domain.ddl, self.domain.now.isoformat()]
-        return [RULES_VERSION, installed().engine.version, version("sqlglot"), self.limits.model_dump(), database]
+        judges = [RULES_VERSION, installed().engine.version, version("sqlglot"), self.has_server]
+        return [judges, self.limits.model_dump(), database]
 
     def __hash__(self) -> int:
         return hash(self.hash)

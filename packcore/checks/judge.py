@@ -139,8 +139,9 @@ class Judge:
 
     def _trials_of(self, check: Check) -> Iterator[Trial]:
         form, variants = self._form(check), self.materialization.variants_of(check)
+        place_of = self.materialization.place_of
         if self.reference is None:
-            yield from (Recorded(self._place(v), self._loaded(v), self._recorded(v), form) for v in variants)
+            yield from (Recorded(place_of(v), self._loaded(v), self._recorded(v), form) for v in variants)
             return
         reference = Ranked(self.reference, self.shape, form)
         has_sweep = any(variant.kind == SWEEP for variant in variants)
@@ -151,19 +152,16 @@ class Judge:
                 databases = enumerate(unpack_sweep(source.data), start=1)
                 tiny |= {f"database {number} of the {variant.id}": database for number, database in databases}
             elif variant.kind == TARGETED and has_sweep:
-                tiny[self._place(variant)] = rows_of(source.text, scratch(self.schema, self.exam.limits))
+                tiny[place_of(variant)] = rows_of(source.text, scratch(self.schema, self.exam.limits))
             elif variant is self.materialization.sample:
-                yield OneDatabase(self._place(variant), self.sample, reference)
+                yield OneDatabase(place_of(variant), self.sample, reference)
             else:
-                yield OneDatabase(self._place(variant), self._loaded(variant), reference)
+                yield OneDatabase(place_of(variant), self._loaded(variant), reference)
         if tiny:
             yield ManyDatabases(list(tiny), Batch(list(tiny.values()), self.schema, self.exam.limits), reference)
 
     def _form(self, check: Check) -> Form:
         return form_of(check.params, self.reference)
-
-    def _place(self, variant: Variant) -> str:
-        return "the sample" if variant is self.materialization.sample else f'the variant "{variant.id}"'
 
     def _recorded(self, variant: Variant) -> Expected:
         return self.materialization.expected.get(variant.id, Expected())

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from packcore.checks.finding import Finding, Findings
-from packcore.engine.workers import Workers, call_alone, outcome
+from packcore.engine.workers import Workers, call_alone, outcome, until_job_ends
 from packcore.verdict import Rejected, Verdict
 
 _ANSWERS_A_JOB = 32
@@ -71,7 +71,14 @@ def judge_all(exam: Markable, requests: Sequence[Request], plain_only: bool = Fa
         judge = _judge(exam)
     except Exception as error:
         return [request.found(Verdict.INTERNAL, f"The task's checks cannot be set up: {error}") for request in requests]
-    return [_judged(judge, request, plain_only) for request in requests]
+    with until_job_ends:
+        return [_judged(judge, request, plain_only) for request in requests]
+
+
+def keep_judges(count: int) -> None:
+    """For a worker that meets tasks in any order. A build takes one task after another, and needs only two."""
+    global _judge
+    _judge = lru_cache(maxsize=count)(_judge.__wrapped__)
 
 
 def _judged(judge: Judging, request: Request, plain_only: bool) -> Findings:

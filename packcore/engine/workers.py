@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack
 from dataclasses import dataclass
 from multiprocessing.util import Finalize
 from typing import Any, ParamSpec, TypeVar
@@ -25,6 +26,9 @@ _OVERRUNS = {
     watchdog.STUCK: _OVER_CPU,
     watchdog.OVER_MEMORY: "It ran over the memory limit. Look for a huge value or a join without a condition.",
 }
+
+until_job_ends = ExitStack()
+"""Holds what a job has borrowed, since an idle worker is killed without notice. A job that may borrow enters it."""
 
 _pools: dict[int, ProcessPool] = {}
 _opening = threading.Lock()

@@ -28,7 +28,7 @@ class Made(TypedDict):
 
 def exam_of(course: Course, pack: Pack, task: str) -> Exam:
     """Refuses if the task's generated files are stale."""
-    return Exam(pack.domain, fresh_generated(pack, task), course.settings.limits)
+    return Exam(pack.domain, fresh_generated(pack, task), course.settings.limits, course.settings.postgres_url_env)
 
 
 def is_registered(depot: Depot, pack: Pack, exam: Exam) -> bool:

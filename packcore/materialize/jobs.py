@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from packcore.checks.exam import Exam
 from packcore.engine.limits import Limits
+from packcore.engine.workers import until_job_ends
 from packcore.faults import Fault, Refusal
 from packcore.pack.domain import Domain
 from packcore.pack.generated import Generated, is_only_copy
@@ -61,7 +62,7 @@ def _solution_faults(pack: Pack) -> Iterator[Fault]:
             yield from refusal.faults
 
 
-def run_on_sample(pack: Pack, generated: Generated | None, script: str, limits: Limits) -> "Run":
+def run_on_sample(pack: Pack, generated: Generated | None, script: str, limits: Limits, server: str | None) -> "Run":
     """Run any SQL on a copy of the pack's sample; or of a task's, as an answer to it would find that."""
     from packcore.checks.sample import run_on_rows, run_on_sample
     from packcore.materialize.candidates import pack_sample
@@ -69,5 +70,14 @@ def run_on_sample(pack: Pack, generated: Generated | None, script: str, limits: 
 
     ground = ground_of(pack)
     if generated:
-        return run_on_sample(Exam(pack.domain, generated, limits), script)
-    return run_on_rows(pack.domain, pack_sample(ground), script, limits)
+        return run_on_sample(Exam(pack.domain, generated, limits, server), script)
+    return run_on_rows(pack.domain, pack_sample(ground), script, limits, server=server)
+
+
+def disagreement(exam: Exam) -> str | None:
+    """How the reference differs between the server and the embedded engine, if it does."""
+    from packcore.checks.server.judge import ServerJudge
+
+    judge = exam.judge()
+    with until_job_ends:
+        return judge.hearing.disagreement if isinstance(judge, ServerJudge) else None

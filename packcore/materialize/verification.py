@@ -38,8 +38,8 @@ def validate(folder: Path, workers: Workers) -> Validation:
     return Validation(pack, faults + of_pack, of_tasks)
 
 
-def verify(folder: Path, limits: Limits, workers: Workers) -> Iterator[Fault]:
-    """Valid, approved and fresh; the recorded outcomes hold; references pass, and negatives fail."""
+def verify(folder: Path, limits: Limits, server: str | None, workers: Workers) -> Iterator[Fault]:
+    """Valid, approved and fresh; the recorded outcomes hold; references pass, and negatives fail, on a server too."""
     validation = validate(folder, workers)
     yield from validation.of_pack + validation.of_tasks
     pack = validation.pack
@@ -52,7 +52,10 @@ def verify(folder: Path, limits: Limits, workers: Workers) -> Iterator[Fault]:
         path = materialization_path(folder, task_id)
         try:
             generated = fresh_generated(pack, task_id)
-            yield from disproofs(pack, Exam(pack.domain, generated, limits), workers)
+            yield from disproofs(pack, exam := Exam(pack.domain, generated, limits, server), workers)
+            if exam.has_server and (found := workers.call(jobs.disagreement, exam)):
+                step = "Until it is written so that both agree, every answer is graded on the server, which is slow."
+                yield Fault(path, "solution_sql", f"{found} {step}")
             for variant in workers.call(jobs.moved_outcomes, pack.domain, generated):
                 problem = f"The reference no longer gives this outcome. Run `packcore upgrade {pack.name}`."
                 yield Fault(path, f"expected.{variant}", problem)

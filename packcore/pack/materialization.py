@@ -142,6 +142,10 @@ class Materialization(Document):
     def sample(self) -> Variant:
         return next((variant for variant in self.variants if variant.kind == SAMPLE), self.variants[0])
 
+    def place_of(self, variant: Variant) -> str:
+        """As a message names it."""
+        return "the sample" if variant is self.sample else f'the variant "{variant.id}"'
+
     def variants_of(self, check: Check) -> list[Variant]:
         if check.params.variants is not None:
             return [variant for variant in self.variants if variant.id in check.params.variants]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from packcore.checks.diff import Diff
 from packcore.checks.effects.changes import changes
+from packcore.checks.effects.contents import Standard
 from packcore.checks.effects.exercise import Exercise, Goal, Shortfall, Trial
 from packcore.checks.exam import Exam
 from packcore.checks.finding import Counterexample, Table
@@ -32,16 +33,7 @@ class Explainer:
             fixed = [table_named(name, self.schema).key for name in self.exam.domain.fixed_tables]
             database = shrunk(database, self.schema, fixed, lambda fewer: bool(self._shown(answer, fewer, trial)))
             goal, shortfall = self._shown(answer, database, trial) or (goal, shortfall)
-        inserts, hint = inserts_of(database, self.schema), self._hint(answer)
-        if first := next(iter(shortfall.tables), None):
-            wrong = changes(first.expected_rows, first.actual_rows, key=())
-            expected, actual = Table(first.columns, first.expected_rows), Table(first.columns, first.actual_rows)
-            return Counterexample(
-                inserts, expected, actual, Diff(wrong.removed, wrong.added), hint, tuple(shortfall.tables)
-            )
-        key = next(iter(goal.standard.columns), "")
-        expected = Table(tuple(goal.standard.columns.get(key, ())), tuple(goal.standard.rows.get(key, ())))
-        return Counterexample(inserts, expected, str(shortfall), None, hint, schema=tuple(shortfall.schema))
+        return shown(inserts_of(database, self.schema), goal.standard, shortfall, self._hint(answer))
 
     def _shown(self, answer: Script, database: Database, trial: Trial) -> tuple[Goal, Shortfall] | None:
         """What the answer gets wrong on a database, if that is legal and the task has one answer on it."""
@@ -75,3 +67,15 @@ class Explainer:
     @cached_property
     def _alts(self) -> dict[str, Script]:
         return {label: Script(sql, self.schema.dialect) for label, sql in self.materialization.alts.items()}
+
+
+def shown(inserts: str, standard: Standard, shortfall: Shortfall, hint: str = "") -> Counterexample:
+    if first := next(iter(shortfall.tables), None):
+        wrong = changes(first.expected_rows, first.actual_rows, key=())
+        expected, actual = Table(first.columns, first.expected_rows), Table(first.columns, first.actual_rows)
+        return Counterexample(
+            inserts, expected, actual, Diff(wrong.removed, wrong.added), hint, tuple(shortfall.tables)
+        )
+    key = next(iter(standard.columns), "")
+    expected = Table(tuple(standard.columns.get(key, ())), tuple(standard.rows.get(key, ())))
+    return Counterexample(inserts, expected, str(shortfall), None, hint, schema=tuple(shortfall.schema))

@@ -127,7 +127,7 @@ class EffectJudge:
         else:
             recorded = self.materialization.expected.get(variant.id, Expected())
             goal = recorded_goal(recorded, self.params, self.exercise, database, own)
-        return Trial("the sample" if is_sample else f'the variant "{variant.id}"', database, goal, own)
+        return Trial(self.materialization.place_of(variant), database, goal, own)
 
     def _sweep(self, variant: Variant) -> ViewSweep | None:
         if self.reference is None:

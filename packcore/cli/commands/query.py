@@ -19,10 +19,10 @@ def command(pack: str, file: str, task: str | None, as_json: bool) -> None:
     from packcore.verdict import Rejected
 
     folder, text = pack_folder(pack), sql_in(file)
-    found = load_pack(folder)
+    found, settings = load_pack(folder), settings_of(folder)
     generated = refreshed(found, found.task(task).id, ONE_WORKER) if task else None
     try:
-        run = ONE_WORKER.call(jobs.run_on_sample, found, generated, text, settings_of(folder).limits)
+        run = ONE_WORKER.call(jobs.run_on_sample, found, generated, text, settings.limits, settings.postgres_url_env)
     except Rejected as rejected:
         verdict, message = rejected.verdict, rejected.message
         click.echo(

@@ -20,7 +20,8 @@ def command(pack: str, task: str, file: str) -> None:
 
     folder, text = pack_folder(pack), sql_in(file)
     found = load_pack(folder)
-    exam = Exam(found.domain, refreshed(found, found.task(task).id, ONE_WORKER), settings_of(folder).limits)
+    generated, settings = refreshed(found, found.task(task).id, ONE_WORKER), settings_of(folder)
+    exam = Exam(found.domain, generated, settings.limits, settings.postgres_url_env)
     (findings,) = mark_texts(exam, [text], ONE_WORKER, explain=True)
     verdict = overall(findings.values()).verdict
     if verdict in (Verdict.PASSED, Verdict.FAILED):

@@ -1,0 +1,1 @@
+"""The same checks, on what a real PostgreSQL server returns."""

@@ -1,0 +1,115 @@
+"""A select task on the server: the answer beside the reference, on one database after another."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from packcore.checks.cardinality import wrong_count
+from packcore.checks.columns import wrong_columns
+from packcore.checks.counterexamples import counterexample
+from packcore.checks.diff import diff
+from packcore.checks.exam import Exam
+from packcore.checks.finding import Finding
+from packcore.checks.judge import form_of
+from packcore.checks.mismatch import Mismatch
+from packcore.checks.normalize import Form
+from packcore.checks.ranked import Ranked
+from packcore.checks.server.places import Place, places_of
+from packcore.engine.batch import Batch, scratch
+from packcore.engine.inserts import inserts_of
+from packcore.engine.query import prepare
+from packcore.engine.result import Result
+from packcore.engine.sandbox import DataError, Outcome
+from packcore.engine.schema import Schema
+from packcore.engine.server.room import Room
+from packcore.engine.server.statements import Role, Statement, statements_of
+from packcore.engine.server.tenant import Tenant, holding
+from packcore.pack.materialization import Check, Params, Variant
+from packcore.verdict import Rejected, Verdict
+
+Expectation = tuple[Place, Result]
+
+
+class SelectHearing:
+    def __init__(self, exam: Exam, tenant: Tenant) -> None:
+        self.exam, self.schema, self.made = exam, tenant.schema, exam.generated.materialization
+        self.reference = prepare(self.made.solution_sql, self.schema)
+        self.disagreement: str | None = None
+        with tenant.visit() as room:
+            self.expected = {variant.id: list(self._expected(variant, room)) for variant in self.made.variants}
+        if not self.expected[self.made.sample.id]:
+            raise Rejected(Verdict.INTERNAL, f"{self.disagreement} Mend the reference.")
+
+    def finding(self, answer: Sequence[Statement], check: Check, room: Room) -> Finding:
+        if check.compares_results:
+            expected = (one for variant in self.made.variants_of(check) for one in self.expected[variant.id])
+            return compared(answer, expected, form_of(check.params, self.reference), self.schema, room)
+        ((sample, wanted),) = self.expected[self.made.sample.id]
+        given = outcome_of(answer, sample, room)
+        if isinstance(given, Rejected):
+            problem: str | None = f"On the sample, it raises an error: {given}"
+        elif check.type == "schema":
+            problem = wrong_columns(given.columns, len(wanted.columns), check.params.columns)
+        else:
+            problem = wrong_count(len(given.rows), check.params.cardinality)
+        return Finding(Verdict.FAILED, problem) if problem else Finding(Verdict.PASSED)
+
+    def _expected(self, variant: Variant, room: Room) -> Iterator[Expectation]:
+        """The server's rows, with the embedded engine's word on which of them tie."""
+        places = list(places_of(variant, self.exam, self.schema))
+        batch = Batch([place.database for place in places], self.schema, self.exam.limits)
+        params = next((check.params for check in self.exam.checks if check.compares_results), Params())
+        shape = scratch(self.schema, self.exam.limits).shape(self.reference.sql)
+        embedded = Ranked(self.reference, shape, form_of(params, self.reference))
+        statements = statements_of(self.made.solution_sql, self.exam.domain.now)
+        for number, (place, ours) in enumerate(zip(places, embedded.outcomes(batch), strict=True)):
+            try:
+                real = outcome_of(statements, place, room)
+            except Rejected as rejected:
+                raise Rejected(Verdict.INTERNAL, f"The reference does not run on the server. {rejected}") from rejected
+            if _difference(ours, real, embedded.form):
+                ours = embedded.plain(batch, number)
+                if found := _difference(ours, real, embedded.form):
+                    self.disagreement = self.disagreement or f"On {place.where}, on PostgreSQL, {found}."
+            if isinstance(real, Result):
+                ranks = ours.ranks if isinstance(ours, Result) and len(ours.rows) == len(real.rows) else None
+                yield place, real._replace(ranks=ranks)
+
+
+def compared(
+    answer: Sequence[Statement], expected: Iterable[Expectation], form: Form, schema: Schema, room: Room
+) -> Finding:
+    for place, wanted in expected:
+        given = outcome_of(answer, place, room)
+        found = diff(wanted, given, form) if isinstance(given, Result) else None
+        if found or isinstance(given, Rejected):
+            return failure(place, Mismatch(wanted, given, found), form, schema)
+    return Finding(Verdict.PASSED)
+
+
+def failure(place: Place, mismatch: Mismatch, form: Form, schema: Schema) -> Finding:
+    shown = counterexample(inserts_of(place.database, schema), mismatch, form)
+    return Finding(Verdict.FAILED, f"On {place.where}, {mismatch}".rstrip(".") + ".", shown)
+
+
+def outcome_of(statements: Sequence[Statement], place: Place, room: Room) -> Outcome:
+    """The one query's. Views and the like that come with it are made first."""
+    queries = [statement.text for statement in statements if statement.role == Role.QUERY]
+    if not queries or any(statement.role == Role.WRITE for statement in statements):
+        raise Rejected(Verdict.ERROR, "This task takes a SELECT query, and one that changes nothing.")
+    if len(queries) > 1:
+        raise Rejected(Verdict.UNSUPPORTED, f"It holds {len(queries)} queries, and which one is the answer is unclear.")
+    with holding(room, place.loading):
+        try:
+            for statement in statements:
+                if statement.role == Role.DEFINITION:
+                    room.send(statement.text)
+            return room.select(queries[0])
+        except DataError as error:
+            return error
+
+
+def _difference(ours: Outcome, real: Outcome, form: Form) -> str | None:
+    if isinstance(ours, Rejected):
+        return None
+    if isinstance(real, Rejected):
+        return f"the reference raises an error: {real}"
+    return f"the reference gives another result: {found}" if (found := diff(ours, real, form)) else None
