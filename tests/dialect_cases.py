@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from packcore.checks.normalize import normal_row, sort_key
+from packcore.engine.bench import bench
 from packcore.engine.ddl import schema_of
 from packcore.engine.limits import Limits
 from packcore.engine.query import prepare
-from packcore.engine.sandbox import Sandbox
-from packcore.engine.script import loaded, run_script
+from packcore.engine.script import loaded
+from packcore.engine.session import Script, State
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected
 
@@ -25,6 +26,7 @@ FOLDER = Path(__file__).parent / "fixtures" / "dialects"
 PRECISION = 6
 AGREES, DIFFERS, REFUSED = "agrees", "silently different", "falsely refused"
 UNSUPPORTED, ACCEPTED = "unsupported", "falsely accepted"
+_CHANGE = re.compile(r"(?i)(^|;|\))\s*(INSERT|UPDATE|DELETE|MERGE|REPLACE INTO|BEGIN|CREATE TABLE|ALTER)\b")
 
 
 class Case(NamedTuple):
@@ -38,7 +40,7 @@ class Case(NamedTuple):
 
     @property
     def is_query(self):
-        return not re.search(r"(?i)(^|;|\))\s*(INSERT|UPDATE|DELETE|MERGE|REPLACE INTO|BEGIN)\b", self.sql)
+        return not _CHANGE.search(self.sql)
 
     @property
     def is_ordered(self):
@@ -78,9 +80,9 @@ def embedded(case):
     try:
         if case.is_query:
             return plain_rows(loaded(case.data, case.schema, Limits()).run(prepare(case.sql, case.schema)).rows)
-        sandbox = Sandbox(case.schema, Limits())
-        sandbox.fill(loaded(case.data, case.schema, Limits()).dump())
-        return plain_rows(run_script(case.sql, sandbox).rows)
+        start = State.of(case.schema, loaded(case.data, case.schema, Limits()).dump())
+        ending = Script(case.sql, case.dialect).run(start, bench(case.schema, Limits(), 0), wants_result=True)
+        return plain_rows(ending.result.rows)
     except Rejected as rejected:
         return {"verdict": rejected.verdict.value, "error": rejected.message}
 

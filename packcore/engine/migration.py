@@ -4,7 +4,7 @@ from functools import cached_property
 
 from sqlglot import exp
 
-from packcore.engine import ddl
+from packcore.engine import ddl, dialects
 from packcore.engine.ddl.create import is_temporary, is_wanted, resolve_keys
 from packcore.engine.ddl.lookup import invalid, mentioned, names_in, table_in, unsupported
 from packcore.engine.schema import Column, Table, key_of
@@ -111,6 +111,9 @@ class Migration:
         table = table_for(table_in(tree.this), draft.shape(Reading(query, self.old)), names)
         table.is_temporary = is_temporary(tree)
         sources = [self.old.tables[key] for key in self.old.tables_read(query)]
+        for column, declared in zip(table.stored, dialects.result_types(query, self.old), strict=False):
+            if declared:
+                column.declared, column.storage = declared, dialects.storage_type(declared, self.old)
         for column in table.stored:
             # DuckDB forgets a declared length or scale, so a column that is copied takes them from its namesake.
             twins = (other.columns[column.name] for other in sources if column.name in other.columns)

@@ -9,6 +9,7 @@ from sqlglot.errors import ParseError, TokenError
 from sqlglot.tokenizer_core import Token, TokenType
 
 from packcore.engine import dialects
+from packcore.engine.as_typed import as_sql
 from packcore.engine.limits import Limits
 from packcore.verdict import Rejected, Verdict
 
@@ -35,6 +36,7 @@ def parse(text: str, dialect: str, limits: Limits | None = None) -> list[Stateme
     """
     if limits and len(text.encode()) > limits.answer_kb * 1024:
         raise Rejected(Verdict.LIMIT, f"It is over the size limit of {limits.answer_kb} KB.")
+    text = as_sql(text, dialect)
     try:
         tokens = Dialect.get_or_raise(dialect).tokenize(text)
     except TokenError as error:

@@ -65,9 +65,10 @@ def require_allowed(tree: exp.Expr, schema: Schema) -> None:
         gives_rows = isinstance(call.parent, exp.Table | exp.Lateral) and call.arg_key == "this"
         if name in _FORBIDDEN_FUNCTIONS:
             raise Rejected(Verdict.ERROR, f"The function {name} is not allowed.")
-        if gives_rows and name not in _TABLE_FUNCTIONS and not isinstance(call, _ROW_SOURCES):
-            verdict = Verdict.ERROR if schema.dialect == dialects.NATIVE else Verdict.UNSUPPORTED
-            raise Rejected(verdict, f"The table function {name} is not allowed.")
+        # In another dialect, no function gets through translation unless it is known.
+        is_open = gives_rows and schema.dialect == dialects.NATIVE
+        if is_open and name not in _TABLE_FUNCTIONS and not isinstance(call, _ROW_SOURCES):
+            raise Rejected(Verdict.ERROR, f"The table function {name} is not allowed.")
 
 
 def _is_without_effect(tree: exp.Expr) -> bool:

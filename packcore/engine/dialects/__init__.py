@@ -11,12 +11,13 @@ from sqlglot import Dialect, ErrorLevel, exp
 from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import Token
 
-from packcore.engine.dialects import mysql, statements, syntax
+from packcore.engine.dialects import mysql, postgres, statements, syntax
 from packcore.engine.dialects.grouping import lower_picks
 from packcore.engine.dialects.queries import query
 from packcore.engine.dialects.refusals import DOUBTS, FAILS, invalid, unsupported
 from packcore.engine.dialects.rows import Place
 from packcore.engine.dialects.scope import Scope
+from packcore.engine.dialects.values import declaration
 from packcore.engine.dialects.verbatim import parse_verbatim
 from packcore.engine.schema import DEFAULT_NAMESPACES, Schema
 from packcore.verdict import Rejected, Verdict
@@ -29,7 +30,7 @@ _NOT_ALLOWED = (duckdb.PermissionException, duckdb.TransactionException)
 # Translation makes decimals only of the full 38 digits, so a narrower one is a column's or a cast's.
 _TOO_BIG = re.compile(r"(Could not cast value|Casting value) .* to (type )?DECIMAL\((?!38)")
 
-_RULES = {rules.name: rules for rules in (mysql.RULES,)}
+_RULES = {rules.name: rules for rules in (mysql.RULES, postgres.RULES)}
 
 
 def read(tokens: list[Token], text: str, dialect: str) -> list[exp.Expr]:
@@ -37,8 +38,9 @@ def read(tokens: list[Token], text: str, dialect: str) -> list[exp.Expr]:
     parser = Dialect.get_or_raise(dialect).parser()
     if dialect not in _RULES:
         return [tree for tree in parser.parse(tokens, text) if tree]
-    syntax.require_well_formed(tokens, _RULES[dialect])
-    return parse_verbatim(parser, tokens, text, _RULES[dialect].structured)
+    rules = _RULES[dialect]
+    syntax.require_well_formed(tokens, rules)
+    return parse_verbatim(parser, rules.respelt(tokens), text, rules.structured)
 
 
 def translate(statement: exp.Expr, schema: Schema) -> exp.Expr:
@@ -55,6 +57,19 @@ def translate(statement: exp.Expr, schema: Schema) -> exp.Expr:
     if type(statement) in scope.rules.handlers or isinstance(statement, exp.Condition):
         return statements.bare(statement, scope)
     return _without_default_namespace(statement)
+
+
+def assignment(value: exp.Expr, declared: exp.DataType, schema: Schema) -> exp.Expr:
+    """A node for a tree in the pack's dialect: the value, converted as storing it in such a column would."""
+    return exp.ColumnDef(this=value.copy(), kind=declared.copy()) if schema.dialect in _RULES else value.copy()
+
+
+def result_types(tree: exp.Expr, schema: Schema) -> list[exp.DataType | None]:
+    """The types that a table made from a query gets, where DuckDB's own do not say it all."""
+    if schema.dialect not in _RULES:
+        return []
+    fields = query(tree, Scope(_RULES[schema.dialect], schema), Place.TOP).fields
+    return [declaration(field.type, schema.dialect) for field in fields]
 
 
 def to_sql(tree: exp.Expr) -> str:
@@ -82,9 +97,12 @@ def storage_type(declared: exp.DataType, schema: Schema) -> str:
 
 
 def session_setup(schema: Schema) -> list[str]:
-    """Settings and macros that translated SQL relies on."""
-    collation = _RULES[schema.dialect].default_collation(schema) if schema.dialect in _RULES else None
-    return [f"SET default_collation = '{collation}'"] if collation else []
+    """Settings that translated SQL relies on."""
+    if schema.dialect not in _RULES:
+        return []
+    rules = _RULES[schema.dialect]
+    collation = rules.default_collation(schema)
+    return [*rules.settings, *([f"SET default_collation = '{collation}'"] if collation else [])]
 
 
 def unreadable(text: str, dialect: str, reason: str) -> Rejected:
@@ -92,6 +110,8 @@ def unreadable(text: str, dialect: str, reason: str) -> Rejected:
     if dialect == NATIVE:
         if complaint := syntax.duckdb_complaint(text):
             return invalid(_first_lines(complaint))
+        if syntax.is_administration(text):
+            return invalid(f'"{text[:40]}" is not allowed.')
     elif syntax.is_surely_invalid(text, dialect):
         return invalid(f"{reason[:1].upper()}{reason[1:]}.")
     return Rejected(Verdict.UNSUPPORTED, f"It may be valid, but packcore cannot read it: {reason}.")
@@ -105,14 +125,14 @@ def rejection(error: duckdb.Error, schema: Schema) -> Rejected:
     if isinstance(error, DATA_ERRORS):
         if schema.dialect == NATIVE:
             return Rejected(Verdict.FAILED, message)
-        if known := _known_data_error(message):
+        if known := _known_data_error(message, schema):
             return known
     if schema.dialect == NATIVE and isinstance(error, _INVALID):
         return Rejected(Verdict.ERROR, message)
     return Rejected(Verdict.UNSUPPORTED, f"It may be valid, but DuckDB cannot run it. {message}")
 
 
-def _known_data_error(message: str) -> Rejected | None:
+def _known_data_error(message: str, schema: Schema) -> Rejected | None:
     """Any other may come from the translation, so it fails nobody."""
     if FAILS in message:
         return Rejected(Verdict.FAILED, message.partition(FAILS)[2])
@@ -122,6 +142,9 @@ def _known_data_error(message: str) -> Rejected | None:
         return Rejected(Verdict.FAILED, "a subquery that stands for one value returns more than one row")
     if _TOO_BIG.search(message):
         return Rejected(Verdict.FAILED, "a number has more digits than its type holds")
+    for pattern, problem in _RULES[schema.dialect].failures.items() if schema.dialect in _RULES else ():
+        if re.search(pattern, message):
+            return Rejected(Verdict.FAILED, problem)
     return None
 
 

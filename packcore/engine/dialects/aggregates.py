@@ -15,6 +15,7 @@ BLOCK = "aggregates block"
 
 _WITH_AGGREGATES = ("SELECT", "HAVING", "ORDER BY", "a window")
 _WITH_WINDOWS = ("SELECT", "ORDER BY")
+_WRAPPERS = ("nullif", "list_reduce", "list_filter", "list_extract", "list_transform", "list_value")
 _ORDERED_SETS = {exp.PercentileCont: "quantile_cont", exp.PercentileDisc: "quantile_disc", exp.Mode: "mode"}
 
 
@@ -77,8 +78,8 @@ def _filtered(node: exp.Expr, where: exp.Expr | None, scope: Scope) -> tuple[Val
 
 def _core(value: Value) -> exp.Expr:
     core = value.node
-    while isinstance(core, exp.Coalesce | exp.Cast):
-        core = core.this
+    while isinstance(core, exp.Coalesce | exp.Cast) or (isinstance(core, exp.Anonymous) and core.name in _WRAPPERS):
+        core = core.expressions[0] if isinstance(core, exp.Anonymous) else core.this
     return core
 
 
@@ -104,6 +105,8 @@ def _plain(node: exp.Expr, scope: Scope) -> Value:
     if name in ("lag", "lead") and len(values) == 3:
         (this, default), type = scope.rules.unified([values[0], values[2]])
         values = [Value(this, type), values[1], Value(default, type)]
+    if is_distinct and values:
+        values[0] = values[0]._replace(node=nodes.settled(values[0]))
     value = calls.apply(name, values, scope)
     if is_distinct or order:
         _qualify(_core(value), is_distinct, sort_keys(order, scope) if order else [])
@@ -161,7 +164,7 @@ def _ordered_set(node: exp.WithinGroup, scope: Scope) -> Value:
         raise unsupported("WITHIN GROUP on this function")
     value, is_descending = scope.value(keys[0].this), bool(keys[0].args.get("desc"))
     if function == "mode":  # of equally frequent values, the first in order
-        entries = "list_transform(map_entries(histogram($1)), lambda e: {'n': -e.value, 'v': e.key})"
+        entries = "list_transform(map_entries(histogram($1)), lambda e: {'n': -CAST(e.value AS BIGINT), 'v': e.key})"
         if is_descending or isinstance(node.parent, exp.Filter) or value.type == OTHER:
             raise unsupported("this form of mode")
         return Value(nodes.fill(f"struct_extract(list_extract(list_sort({entries}), 1), 'v')", value.node), value.type)
@@ -174,8 +177,7 @@ def _ordered_set(node: exp.WithinGroup, scope: Scope) -> Value:
             raise invalid(f"percentile_cont cannot interpolate values of type {value.kind}.")
         value = Value(converted.node, FLOAT)
     written = exp.Order(expressions=[exp.Ordered(this=value.node, desc=is_descending)])
-    percentile = nodes.call(function.replace("quantile", "percentile"), fraction.node)
-    return Value(exp.WithinGroup(this=percentile, expression=written), value.type)
+    return Value(exp.WithinGroup(this=type(node.this)(this=fraction.node), expression=written), value.type)
 
 
 def sort_keys(order: exp.Order, scope: Scope) -> list[exp.Expr]:

@@ -3,8 +3,10 @@
 from sqlglot import exp
 
 from packcore.engine.dialects import nodes
-from packcore.engine.dialects.values import NUMBERS, Kind, Type, Value, widest
+from packcore.engine.dialects.refusals import unsupported
+from packcore.engine.dialects.values import NUMBERS, NUMERIC, Kind, Type, Value, widest
 
+_TYPE = "branch type"
 _MOST_DIGITS = 20
 """After the point. DuckDB holds 38 in all."""
 
@@ -59,6 +61,26 @@ def digits_text(value: Value) -> exp.Expr:
         exact = nodes.cast(nodes.rounded(value, nodes.number(value.type.size)), f"DECIMAL(38, {value.type.size})")
         return nodes.cast(exact, "VARCHAR")
     return nodes.cast(value.node, "VARCHAR")
+
+
+def noted(value: Value) -> exp.Expr:
+    """A branch of CASE or COALESCE, which remembers its own type for `exact_text`."""
+    value.node.meta[_TYPE] = value.type
+    return value.node
+
+
+def exact_text(value: Value) -> exp.Expr:
+    """For PostgreSQL, where each value has its own count of digits: `coalesce(price, 0)` prints as 9.50 or as 0."""
+    node = value.node
+    if value.type.prints_alike:
+        return digits_text(value)
+    if not isinstance(node, exp.Case | exp.Coalesce):
+        raise unsupported("the text of a quotient, or of a numeric without declared digits, unless it is rounded")
+    text = node.copy()
+    results = [*(branch.args["true"] for branch in text.args.get("ifs", ())), text.args.get("default")]
+    for result in filter(None, results if isinstance(text, exp.Case) else [text.this, *text.expressions]):
+        result.replace(exact_text(Value(result.copy(), result.meta_get(_TYPE) or NUMERIC)))
+    return text
 
 
 def float_text(node: exp.Expr) -> exp.Expr:

@@ -7,7 +7,7 @@ from packcore.engine.dialects.catalog import Form
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rules import Handler
 from packcore.engine.dialects.scope import Scope
-from packcore.engine.dialects.values import LITERAL, NUMERIC, TEXT, Kind, Type, Value
+from packcore.engine.dialects.values import LITERAL, NUMERIC, OPAQUE, TEXT, UUID, Kind, Type, Value
 from packcore.faults import suggestion
 from packcore.verdict import Rejected
 
@@ -60,8 +60,8 @@ STRUCTURED = {"ABS", "ROUND", "UPPER", "LOWER", "COALESCE", "NULLIF", "COUNT", "
 STRUCTURED |= {"RANK", "DENSE_RANK", "NTILE", "LAG", "LEAD", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE"}
 """What all three dialects have, and sqlglot parses without loss."""
 
-_RESULTS = {kind.value: Type(kind) for kind in Kind} | {"numeric": NUMERIC, "text[]": Type(Kind.ARRAY, element=TEXT)}
-_OPAQUE = (Kind.OTHER, Kind.ENUM, Kind.ARRAY, Kind.MIXED)
+_RESULTS = {kind.value: Type(kind) for kind in Kind}
+_RESULTS |= {"numeric": NUMERIC, "uuid": UUID, "text[]": Type(Kind.ARRAY, element=TEXT)}
 
 
 def parts(node: exp.Expr) -> tuple[str, list[exp.Expr]]:
@@ -89,22 +89,33 @@ def apply(name: str, arguments: list[Value], scope: Scope) -> Value:
 
 
 def from_catalog(name: str, arguments: list[Value], scope: Scope) -> Value:
-    has_arity = False
     for form in scope.rules.catalog.forms.get(name, ()):
         parameters = form.parameters_for(len(arguments))
         if parameters is None:
             continue
-        has_arity = True
-        given = [scope.rules.argument(value, wanted) for value, wanted in zip(arguments, parameters, strict=True)]
-        taken = [value for value in given if value]
-        if len(taken) == len(given):
-            if form.template == "?":
-                break
-            return Value(nodes.fill(form.template, *(value.node for value in taken)), _result(form, taken))
-    else:
-        if has_arity and scope.rules.name == "postgres" and not any(value.kind in _OPAQUE for value in arguments):
-            raise invalid(f"PostgreSQL has no function {signature(name, arguments)}. An argument may need a cast.")
-    raise unsupported(signature(name, arguments))
+        if (taken := _taken(arguments, parameters, scope)) is None:
+            continue
+        if form.template == "?":
+            raise unsupported(signature(name, arguments))
+        if form.template == "!":
+            break
+        return Value(nodes.fill(form.template, *(value.node for value in taken)), _result(form, taken))
+    if scope.rules.name != "postgres" or any(value.kind in (*OPAQUE, Kind.NULL) for value in arguments):
+        raise unsupported(signature(name, arguments))
+    if not name.isidentifier():
+        operation = f" {name} ".join(["", *(value.kind for value in arguments)][-2:]).strip()
+        raise invalid(f"PostgreSQL has no operator {operation}. One side may need a cast.")
+    raise invalid(f"PostgreSQL has no function {signature(name, arguments)}. An argument may need a cast.")
+
+
+def _taken(arguments: list[Value], parameters: tuple[str, ...], scope: Scope) -> list[Value] | None:
+    """Quoted constants come last, so that one is read only as the type of a form that fits the rest."""
+    taken = list(arguments)
+    for position in sorted(range(len(arguments)), key=lambda place: arguments[place].kind == Kind.LITERAL):
+        if (value := scope.rules.argument(arguments[position], parameters[position])) is None:
+            return None
+        taken[position] = value
+    return taken
 
 
 def signature(name: str, arguments: list[Value]) -> str:
@@ -123,6 +134,8 @@ def _no_function(name: str, scope: Scope) -> Rejected:
 
 
 def _result(form: Form, arguments: list[Value]) -> Type:
+    if form.result == "last":
+        return arguments[-1].type
     if form.result == "element":
         return arguments[0].type.element or TEXT
     if form.result in ("same", "same[]"):

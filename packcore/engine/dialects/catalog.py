@@ -2,7 +2,10 @@
 
 A line gives one form: `left(text, int) -> text = left($1, $2)`. It may start with `aggregate` or `window`. The first
 form whose parameters take the arguments is used. `text...` is one or more. The result `same` is the first argument's
-type. `names.txt` lists the dialect's other functions, which tells a gap of ours from a student's slip.
+type, and `last` the last one's. In place of DuckDB's SQL, `?` says that the form is valid but not translated here,
+and `!` that it is invalid.
+
+`names.txt` lists the dialect's other functions, which tells a gap of ours from a student's slip.
 """
 
 import re
@@ -11,7 +14,7 @@ from functools import cached_property
 from importlib.resources import files
 from typing import NamedTuple
 
-_FORM = re.compile(r"(?:(aggregate|window) )?([\w|]+)\((.*?)\) -> (\S+) = (.+)")
+_FORM = re.compile(r"(?:(aggregate|window) )?([^\s(]+)\((.*?)\) -> (\S+) = (.+)")
 
 
 class Form(NamedTuple):

@@ -8,7 +8,7 @@ from packcore.engine.dialects import nodes
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rules import Handler
 from packcore.engine.dialects.scope import Scope
-from packcore.engine.dialects.values import BIGINT, BOOL, FLOAT, INT, LITERAL, NULL, NUMERIC, Kind, Type, Value
+from packcore.engine.dialects.values import BIGINT, BOOL, FLOAT, INT, LITERAL, NULL, NUMERIC, TEXT, Kind, Type, Value
 
 COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.NullSafeEQ, exp.NullSafeNEQ)
 _MOST_EXACT_DIGITS = 18
@@ -174,6 +174,12 @@ def _try_cast(node: exp.TryCast, scope: Scope) -> Value:
     return Value(exp.TryCast(**attempt.args), scope.rules.type_of(node.to))
 
 
+def _assignment(node: exp.ColumnDef, scope: Scope) -> Value:
+    """Made by `dialects.assignment`. The result is a column's content, which nothing may pad or round again."""
+    value, type = scope.value(node.this), scope.rules.type_of(node.args["kind"])
+    return Value(scope.rules.assigned(value, type), TEXT if type.kind == Kind.CHAR else type)
+
+
 def _row_as_value(node: exp.Tuple, scope: Scope) -> Value:
     if scope.rules.name == "postgres":
         raise unsupported("a row as a value")
@@ -204,6 +210,7 @@ HANDLERS: dict[type[exp.Expr], Handler] = {
     exp.Least: _extreme,
     exp.Collate: _collate,
     exp.TryCast: _try_cast,
+    exp.ColumnDef: _assignment,
     exp.Tuple: _row_as_value,
     exp.Alias: _alias_as_value,
 }

@@ -1,6 +1,6 @@
 """Builds DuckDB's syntax trees."""
 
-from functools import cache
+from functools import lru_cache
 
 from sqlglot import Dialect, exp
 
@@ -33,7 +33,8 @@ def call(function: str, *arguments: exp.Expr) -> exp.Expr:
 
 
 def cast(node: exp.Expr, storage: str) -> exp.Expr:
-    return exp.Cast(this=node, to=_data_type(storage).copy())
+    """sqlglot prints a user's type as it is spelt, and would change some of DuckDB's own."""
+    return exp.Cast(this=node, to=exp.DataType(this=exp.DType.USERDEFINED, kind=storage))
 
 
 def operand(node: exp.Expr) -> exp.Expr:
@@ -80,10 +81,22 @@ def fill(template: str, *arguments: exp.Expr) -> exp.Expr:
     return tree
 
 
+def let(variable: str, node: exp.Expr, body: str) -> exp.Expr:
+    """DuckDB's SQL that uses a value many times under one name, with no copy of its tree."""
+    return fill(f"list_extract(list_transform(list_value($1), lambda {variable}: {body}), 1)", node)
+
+
 def under_one_collation(texts: list[exp.Expr]) -> list[exp.Expr]:
     """A COLLATE on one side of a comparison overrules a column's on the other. DuckDB would call that a conflict."""
     chosen = next((text.expression for text in texts if isinstance(text, exp.Collate)), None)
     return [binary(exp.Collate, text, chosen.copy()) for text in texts] if chosen else texts
+
+
+def sort_key(text: exp.Expr, collation: str) -> exp.Expr:
+    """Bytes that sort as the text does under one of DuckDB's collations."""
+    if "NOCASE" not in collation:
+        return call("encode", call("icu_sort_key", text, string(collation)))
+    return call("encode", call("lower", call("strip_accents", text) if "NOACCENT" in collation else text))
 
 
 def raising(problem: str, is_sure: bool) -> exp.Expr:
@@ -113,13 +126,7 @@ def require_only(node: exp.Expr, *keys: str) -> None:
             raise unsupported(f"{key.strip('_').replace('_', ' ').upper()} in {node.key.upper()}")
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _parsed(template: str) -> exp.Expr:
     reader = Dialect.get_or_raise("duckdb")
     return parse_verbatim(reader.parser(), reader.tokenize(template), template, _STRUCTURED)[0]
-
-
-@cache
-def _data_type(storage: str) -> exp.DataType:
-    """sqlglot prints a user's type as it is spelt, and would change some of DuckDB's own."""
-    return exp.DataType(this=exp.DType.USERDEFINED, kind=storage)

@@ -8,12 +8,11 @@ from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rows import Place, Rows, Slot
 from packcore.engine.dialects.scope import Field, Named, Scope, Visible
 from packcore.engine.dialects.sources import renamed
-from packcore.engine.dialects.values import INTEGERS, NUMBERS, Kind, Type, Value
+from packcore.engine.dialects.values import FREE_DECIMAL, INTEGERS, NUMBERS, Kind, Type, Value
 from packcore.faults import suggestion
 from packcore.verdict import Rejected
 
 _MODIFIERS = ("order", "limit", "offset", "with_")
-_RECURSIVE_DECIMAL = Type(Kind.DECIMAL, 10, prints_alike=False)
 
 
 def query(node: exp.Expr, scope: Scope, place: Place) -> Rows:
@@ -85,7 +84,7 @@ def _recursive(cte: exp.CTE, key: str, label: str, scope: Scope) -> Rows:
             field.type.kind
         )
         if field.type.kind == Kind.DECIMAL and scope.rules.name == "postgres":
-            storage, start.fields[position] = "DECIMAL(38, 10)", field._replace(type=_RECURSIVE_DECIMAL)
+            storage, start.fields[position] = "DECIMAL(38, 10)", field._replace(type=FREE_DECIMAL)
         elif field.type.kind == Kind.DECIMAL:
             storage = f"DECIMAL(38, {field.type.size})"
         elif field.type.kind == Kind.INT and scope.rules.name != "postgres":

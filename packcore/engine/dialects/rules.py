@@ -1,10 +1,11 @@
 """What a dialect has to say for itself. The shared translation asks nothing else of it."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from sqlglot import exp
+from sqlglot.tokenizer_core import Token
 
 from packcore.engine.dialects.catalog import Catalog
 from packcore.engine.dialects.values import Type, Value
@@ -17,6 +18,11 @@ Handler = Callable[[Any, "Scope"], Value]
 """Translates one class of node. A class without a handler is unsupported."""
 Function = Callable[[list[Value], "Scope"], Value]
 """Translates a call that a line of the catalog cannot express."""
+
+
+def folded_as_postgres(identifier: exp.Expr) -> str:
+    """It folds only ASCII letters, and only outside quotes."""
+    return identifier.name if identifier.args.get("quoted") else identifier.name.encode().lower().decode()
 
 
 @dataclass(frozen=True)
@@ -46,11 +52,16 @@ class Rules:
     column_name: Callable[[exp.Expr], str]
     """What an expression without an alias is called."""
 
+    respelt: Callable[[list[Token]], list[Token]] = list
+    """Tokens that mean the same, in place of those that sqlglot would misread."""
+    settings: tuple[str, ...] = ()
+    """DuckDB's, which the translation relies on."""
+    failures: Mapping[str, str] = field(default_factory=dict)
+    """Patterns for DuckDB's run-time errors that the real server raises too, each with what to call it."""
+
     def folded(self, identifier: exp.Expr) -> str:
-        """A name as the dialect compares it. PostgreSQL folds only ASCII letters, and only outside quotes."""
-        if self.name != "postgres":
-            return identifier.name.lower()
-        return identifier.name if identifier.args.get("quoted") else identifier.name.encode().lower().decode()
+        """A name as the dialect compares it."""
+        return folded_as_postgres(identifier) if self.name == "postgres" else identifier.name.lower()
 
     def spelt(self, identifier: exp.Expr) -> str:
         """A name as the dialect shows it."""

@@ -48,7 +48,9 @@ def select(node: exp.Select, scope: Scope, place: Place, query: Translate) -> Ro
         translated.where(nodes.operand(having), copy=False)
     _distinct(node, translated, items, scope)
     limit(node, translated, scope, items)
-    is_stored = place == Place.DERIVED and (is_grouped or any(map(node.args.get, ("distinct", "limit"))))
+    # MySQL keeps such a derived table in a temporary one, whose columns hold only the digits that they show.
+    is_stored = scope.rules.name == "mysql" and place == Place.DERIVED
+    is_stored &= is_grouped or any(map(node.args.get, ("distinct", "limit")))
     rows = _project(translated, items, scope, place, is_shown=place == Place.TOP or is_stored)
     if is_grouped:
         settle_ungrouped(translated, keys, scope)

@@ -9,7 +9,7 @@ from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rows import Place, Rows
 from packcore.engine.dialects.rules import Handler
 from packcore.engine.dialects.scope import Scope
-from packcore.engine.dialects.values import BOOL, Value
+from packcore.engine.dialects.values import BOOL, TEXTS, Value
 
 _QUANTIFIERS = ("ANY", "SOME", "ALL")
 _ANY_MATCH = "CASE max(CASE WHEN $1 THEN 2 WHEN $1 IS NULL THEN 1 END) WHEN 2 THEN TRUE WHEN 1 THEN NULL ELSE FALSE END"
@@ -67,7 +67,9 @@ def _among(tested: list[exp.Expr], candidates: exp.Expr, scope: Scope) -> exp.Ex
     return exp.Subquery(this=exp.Select(expressions=[nodes.fill(_ANY_MATCH, matches)], from_=exp.From(this=source)))
 
 
-def _against_rows(left: exp.Expr, right: exp.Expr, scope: Scope) -> tuple[list[exp.Expr], exp.Expr]:
+def _against_rows(
+    left: exp.Expr, right: exp.Expr, scope: Scope, is_sorting: bool = False
+) -> tuple[list[exp.Expr], exp.Expr]:
     """A row and a query, with each pair of columns in a type in which they compare."""
     if scope.rules.name == "mysql" and isinstance(right.unnest(), exp.Select) and right.unnest().args.get("limit"):
         raise invalid("MySQL allows no LIMIT in a subquery of IN, ANY or ALL. Wrap it in one more SELECT.")
@@ -75,7 +77,7 @@ def _against_rows(left: exp.Expr, right: exp.Expr, scope: Scope) -> tuple[list[e
     rows = subquery(right, scope, len(tested))
     own = [exp.Column(this=nodes.name(field.label)) for field in rows.fields]
     pairs = [
-        scope.rules.comparable([value, Value(column, field.type)])
+        _comparable(value, Value(column, field.type), scope, is_sorting)
         for value, column, field in zip(tested, own, rows.fields, strict=True)
     ]
     candidates = rows.node
@@ -83,6 +85,15 @@ def _against_rows(left: exp.Expr, right: exp.Expr, scope: Scope) -> tuple[list[e
         source = exp.From(this=exp.Subquery(this=candidates))
         candidates = exp.Select(expressions=[pair[1] for pair in pairs], from_=source)
     return [pair[0] for pair in pairs], candidates
+
+
+def _comparable(value: Value, candidate: Value, scope: Scope, is_sorting: bool) -> list[exp.Expr]:
+    """DuckDB misapplies collations in `> ALL` and its like, so there texts are compared by their sort keys."""
+    pair = scope.rules.comparable([value, candidate])
+    collation = scope.rules.default_collation(scope.schema)
+    if is_sorting and value.kind in TEXTS and candidate.kind in TEXTS and collation:
+        return [nodes.sort_key(text, collation) for text in pair]
+    return pair
 
 
 def _comparison(node: exp.Binary, scope: Scope) -> Value:
@@ -115,16 +126,17 @@ def _quantified(operator: type[exp.Expr], left: exp.Expr, right: exp.Expr, scope
     inner = right.expressions[0] if isinstance(right, exp.Anonymous) and right.expressions else right.this
     if operator in (exp.NullSafeEQ, exp.NullSafeNEQ) or not isinstance(inner, exp.Expr):
         raise unsupported("this operator with ANY or ALL")
+    is_membership = (operator, is_all) in ((exp.EQ, False), (exp.NEQ, True))
     if isinstance(inner.unnest(), exp.Query | exp.Values):
-        tested, candidates = _against_rows(left, inner, scope)
+        tested, candidates = _against_rows(left, inner, scope, is_sorting=not is_membership)
     elif scope.rules.name == "postgres" and len(row(inner)) == 1:
         value = scope.value(left)
         element = calls.apply("array elements like", [scope.value(inner), value], scope)
-        this, candidate = scope.rules.comparable([value, element])
+        this, candidate = _comparable(value, element, scope, is_sorting=not is_membership)
         tested, candidates = [this], exp.Select(expressions=[candidate])
     else:
         raise invalid("ANY and ALL take a subquery. For a list of values, use IN.")
-    if (operator, is_all) in ((exp.EQ, False), (exp.NEQ, True)):
+    if is_membership:
         test = _among(tested, candidates, scope)
         return nodes.negated(test) if is_all else test
     if len(tested) > 1:

@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import duckdb
 from sqlglot import Dialect
@@ -32,6 +32,24 @@ _FOREIGN_CALLS = {
     "mysql": {"STRING_AGG", "TRY_CAST", "SAFE_CAST"},
     "sqlite": {"EXTRACT", "POSITION", "CONVERT", "CHR", "TRY_CAST", "SAFE_CAST"},
 }
+_MAY_BE_FOREIGN = {_T.EQ, _T.DCOLON, _T.NULLSAFE_EQ, _T.ILIKE}
+_SHAPES = {_T.NUMBER: "0", _T.IDENTIFIER: '"name"', **{kind: "'text'" for kind in _T if "STRING" in kind.name}}
+# Habits from other dialects, with each constant in its general shape.
+_FOREIGN_PHRASES = {
+    "postgres": {
+        "INTERVAL 0": "an interval goes in quotes, as in INTERVAL '1 day'",
+        "AS 'text'": "an alias goes in double quotes, not in single ones",
+        "LIMIT 0 ,": "PostgreSQL takes LIMIT count OFFSET skipped",
+    },
+    "mysql": dict.fromkeys(("NULLS FIRST", "NULLS LAST"), "MySQL has no NULLS FIRST or NULLS LAST"),
+    "sqlite": {
+        "INTERVAL 0": "SQLite has no intervals; use date(day, '+1 day')",
+        "FETCH FIRST": "SQLite takes LIMIT",
+        "FETCH NEXT": "SQLite takes LIMIT",
+        "EXCEPT ALL": "SQLite has no EXCEPT ALL",
+        "INTERSECT ALL": "SQLite has no INTERSECT ALL",
+    },
+}
 
 # Forms that may be valid although neither sqlglot nor DuckDB reads them.
 _RARE = {
@@ -53,6 +71,7 @@ _OTHER_STARTS = re.compile(
     "IMPORT|LISTEN|LOAD|LOCK|MERGE|MOVE|NOTIFY|OPTIMIZE|PREPARE|REASSIGN|REFRESH|REINDEX|RELEASE|RENAME|REPAIR|REPLACE|"
     r"RESET|RETURN|REVOKE|ROLLBACK|SAVEPOINT|SECURITY|SET|SHOW|START|TABLE|TRUNCATE|UNLISTEN|UNLOCK|USE|VACUUM|VALUES|\\"
 )
+_ABOUT_DATA = {"SELECT", "INSERT", "UPDATE", "DELETE", "MERGE_INTO", "CREATE", "ALTER", "DROP", "TRANSACTION"}
 _MYSQL_WORDS = {"DIV": "/", "MOD": "%", "XOR": "OR", "||": "OR", "&&": "AND", "<=>": "=", "REGEXP": "LIKE"}
 _MYSQL_WORDS |= {"RLIKE": "LIKE", "SEPARATOR": ","}
 
@@ -64,27 +83,37 @@ def require_well_formed(tokens: list[Token], rules: Rules) -> None:
 
 
 def _slips(tokens: list[Token], rules: Rules) -> Iterator[tuple[Token, str]]:
-    foreign = _FOREIGN_OPERATORS[rules.name]
     for token, following in pairwise(tokens):
         kind, next_kind = token.token_type, following.token_type
         if (kind == _T.COMMA and next_kind in _ENDS_A_LIST) or (kind in _OPENS_A_LIST and next_kind == _T.COMMA):
             yield following, "there is a comma too many"
         elif kind in (_T.GROUP_BY, _T.ON) and next_kind in _CLAUSES:
             yield following, f"{token.text} is not finished"
-        elif kind in (_T.EQ, _T.DCOLON, _T.NULLSAFE_EQ, _T.ILIKE) and token.text.upper() in foreign:
+        elif kind in _MAY_BE_FOREIGN and token.text.upper() in _FOREIGN_OPERATORS[rules.name]:
             yield token, f"{rules.title} has no such operator"
         elif next_kind == _T.L_PAREN and kind == _T.VAR and token.text.upper() in _FOREIGN_CALLS[rules.name]:
             yield token, f"{rules.title} has no such function"
-        elif rules.name == "mysql" and kind == _T.VAR and f"{token.text} {following.text}".upper() in _NULL_ORDERS:
-            yield token, "MySQL has no NULLS FIRST or NULLS LAST"
     if tokens[-1].token_type in _WANTS_MORE and tokens[0].token_type in _EVERYDAY_STARTS:
         yield tokens[-1], "the statement is not finished"
     if tokens[0].token_type == _T.FROM:
         yield tokens[0], "a query starts with SELECT"
+    if tokens[0].token_type in _EVERYDAY_STARTS:
+        yield from _foreign_phrases(tokens, rules)
     yield from _misplaced_clauses(tokens)
 
 
-_NULL_ORDERS = ("NULLS FIRST", "NULLS LAST")
+def _foreign_phrases(tokens: list[Token], rules: Rules) -> Iterator[tuple[Token, str]]:
+    words = _words(tokens)
+    text = f" {' '.join(words)} "
+    for phrase, problem in _FOREIGN_PHRASES[rules.name].items():
+        if f" {phrase} " in text:
+            before = text[: text.index(f" {phrase} ")]
+            ends = accumulate(len(word) + 1 for word in words)
+            yield next(token for token, end in zip(tokens, ends, strict=True) if end > len(before)), problem
+
+
+def _words(tokens: list[Token]) -> list[str]:
+    return [_SHAPES.get(token.token_type) or token.text.upper() for token in tokens]
 
 
 def _misplaced_clauses(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
@@ -116,10 +145,7 @@ def is_surely_invalid(text: str, dialect: str) -> bool:
         tokens = Dialect.get_or_raise(dialect).tokenize(text)
     except TokenError:
         return dialect == "mysql" or duckdb_complaint(text) is not None
-    words = [
-        "'text'" if "STRING" in t.token_type.name else '"name"' if t.token_type == _T.IDENTIFIER else t.text.upper()
-        for t in tokens
-    ]
+    words = _words(tokens)
     if _OTHER_STARTS.fullmatch(words[0]) or _RARE[dialect].search(" ".join(words)):
         return False
     if dialect == "mysql":
@@ -133,6 +159,11 @@ def duckdb_complaint(text: str) -> duckdb.Error | None:
     except duckdb.Error as error:
         return error
     return None
+
+
+def is_administration(text: str) -> bool:
+    """Whether DuckDB reads it as a statement that is about neither rows nor tables."""
+    return any(statement.type.name not in _ABOUT_DATA for statement in _parser().extract_statements(text))
 
 
 def _sqlite_refuses(text: str) -> bool:

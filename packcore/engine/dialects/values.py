@@ -16,10 +16,11 @@ class Kind(StrEnum):
     DECIMAL = "decimal"
     NUMERIC = "numeric"
     """Exact in the dialect, but held as a DOUBLE, since DuckDB cannot divide decimals."""
+    REAL = "real"
     FLOAT = "float"
     TEXT = "text"
     CHAR = "character"
-    """Padded with spaces in the dialect, and held without them."""
+    """Padded with spaces in the dialect, and held with or without them."""
     ENUM = "enum"
     DATE = "date"
     TIMESTAMP = "timestamp"
@@ -34,10 +35,12 @@ class Kind(StrEnum):
 
 
 INTEGERS = (Kind.INT, Kind.BIGINT)
-NUMBERS = (*INTEGERS, Kind.DECIMAL, Kind.NUMERIC, Kind.FLOAT)
+NUMBERS = (*INTEGERS, Kind.DECIMAL, Kind.NUMERIC, Kind.REAL, Kind.FLOAT)
 """Narrowest first, as are `MOMENTS`."""
 MOMENTS = (Kind.DATE, Kind.TIMESTAMP, Kind.ZONED)
 TEXTS = (Kind.TEXT, Kind.CHAR, Kind.LITERAL)
+OPAQUE = (Kind.OTHER, Kind.MIXED)
+"""We do not know all that can be done with these, so nothing that is done with them is an error."""
 
 
 class Type(NamedTuple):
@@ -49,6 +52,10 @@ class Type(NamedTuple):
     """False for a number that the dialect may print with other trailing zeros than DuckDB."""
     affinity: Kind | None = None
     """In SQLite, what a column turns the other side of a comparison into."""
+    storage: str = ""
+    """What tells one enum, or one of the other types, from the next: how DuckDB holds it."""
+    labels: tuple[str, ...] = ()
+    """An enum's."""
 
 
 class Value(NamedTuple):
@@ -73,9 +80,11 @@ class Value(NamedTuple):
 
 NULL, LITERAL, BOOL, TEXT = Type(Kind.NULL), Type(Kind.LITERAL), Type(Kind.BOOL), Type(Kind.TEXT)
 INT, BIGINT, FLOAT = Type(Kind.INT), Type(Kind.BIGINT), Type(Kind.FLOAT)
-NUMERIC = Type(Kind.NUMERIC, prints_alike=False)
+NUMERIC, REAL = Type(Kind.NUMERIC, prints_alike=False), Type(Kind.REAL)
+FREE_DECIMAL = Type(Kind.DECIMAL, 10, prints_alike=False)
+"""A `numeric` whose digits are not declared."""
 DATE, TIMESTAMP, INTERVAL = Type(Kind.DATE), Type(Kind.TIMESTAMP), Type(Kind.INTERVAL)
-OTHER = Type(Kind.OTHER)
+OTHER, UUID = Type(Kind.OTHER), Type(Kind.OTHER, storage="UUID")
 
 _D = exp.DType
 _KINDS = {
@@ -101,6 +110,17 @@ def kind_of(declared: exp.DataType) -> Kind:
 
 def sizes_of(declared: exp.DataType) -> list[int]:
     return [int(size.name) for size in declared.expressions if size.name.isdigit()]
+
+
+def declaration(type: Type, dialect: str) -> exp.DataType | None:
+    """For the types that DuckDB holds as another."""
+    if type.kind == Kind.NUMERIC:
+        is_free = dialect == "postgres" and not type.prints_alike
+        return exp.DataType.build("DECIMAL" if is_free else f"DECIMAL(38, {type.size})")
+    if type.kind == Kind.CHAR and type.size:
+        return exp.DataType.build(f"CHAR({type.size})")
+    named = {Kind.INT: _D.INT, Kind.BIGINT: _D.BIGINT, Kind.REAL: _D.FLOAT, Kind.ZONED: _D.TIMESTAMPTZ}
+    return exp.DataType(this=named[type.kind]) if type.kind in named else None
 
 
 def widest(types: list[Type], order: tuple[Kind, ...]) -> Type:

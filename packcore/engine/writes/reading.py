@@ -43,10 +43,7 @@ def as_stored(sql: str, columns: Sequence[Column]) -> str:
 
 
 def assigned(value: exp.Expr, column: Column, schema: Schema) -> exp.Expr:
-    """PostgreSQL reads a value for a column as a cast would, except that it cuts no text short."""
-    if schema.dialect != "postgres" or is_text(column) or column.declared.is_type(exp.DType.ENUM):
-        return value.copy()
-    return exp.Cast(this=value.copy(), to=column.declared.copy())
+    return dialects.assignment(value, column.declared, schema)
 
 
 def is_text(column: Column) -> bool:
@@ -76,7 +73,8 @@ def table_for(reference: exp.Table, shape: Result, names: Sequence[str] = ()) ->
             raise invalid(f'"{table.key}" would have two columns named "{name}". Give one another name.')
         storage = "INTEGER" if type == '"NULL"' else type
         declared = exp.DataType.build(storage, dialects.NATIVE, udt=True)
-        table.columns[name.lower()] = Column(exp.to_identifier(name), declared, storage)
+        identifier = exp.to_identifier(name, quoted=None if name in names else True)
+        table.columns[name.lower()] = Column(identifier, declared, storage)
     return table
 
 

@@ -168,11 +168,29 @@ def assigned(value: Value, type: Type) -> exp.Expr:
         return value.node
     if type.kind in MOMENTS:
         return as_moment(value).node if isinstance(value.node, exp.Literal) or value.kind in NUMBERS else value.node
+    if type.kind == Kind.ENUM:
+        return _label(value, type.labels)
     if type.kind in _WORDS:
         return as_text(value).node
     if value.kind == Kind.NUMERIC and type.kind in (*INTEGERS, Kind.DECIMAL):
         return nodes.rounded(value, nodes.number(type.size))
     return value.node
+
+
+def _label(value: Value, labels: tuple[str, ...]) -> exp.Expr:
+    """An enum takes a label in any case, or its number."""
+    text = as_text(value)
+    if text.constant in labels:
+        return text.node
+    spellings = {str(place): label for place, label in enumerate(labels, 1)}
+    spellings |= {} if value.kind in NUMBERS else {label.lower(): label for label in labels}
+    branches = [exp.If(this=nodes.string(spelling), true=nodes.string(label)) for spelling, label in spellings.items()]
+    misfit = nodes.fill(
+        "CASE WHEN $1 IS NOT NULL THEN $2 END",
+        text.node.copy(),
+        nodes.raising("a value that its ENUM does not list", is_sure=True),
+    )
+    return exp.Case(this=nodes.fill("lower(rtrim($1, ' '))", text.node), ifs=branches, default=misfit)
 
 
 def shown(value: Value) -> Value:

@@ -16,6 +16,8 @@ def type_of(declared: exp.DataType) -> Type:
         return BOOL
     if declared.this in (exp.DType.YEAR, exp.DType.SERIAL):
         return INT
+    if kind == Kind.ENUM:
+        return Type(kind, labels=tuple(label.name for label in declared.expressions))
     return TIMESTAMP if kind == Kind.ZONED else Type(kind)
 
 
