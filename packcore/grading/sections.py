@@ -166,4 +166,4 @@ def _prose(comments: str) -> str:
     lines = (
         re.sub(r"^\s*(--+|#+|/\*+|\*+(?!/))|\*+/\s*$|[-=*#]{3,}", "", line).strip() for line in comments.split("\n")
     )
-    return " ".join(filter(None, lines))
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,1 @@
+"""From a database that a teacher already has to the sources of a pack."""

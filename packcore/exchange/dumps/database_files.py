@@ -1,0 +1,68 @@
+"""An SQLite or a DuckDB file, opened read-only."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import duckdb
+
+from packcore.engine.schema import quoted
+from packcore.exchange.dumps.dump import MOST_ROWS, Batch, Dump, Piece, Place, too_big
+from packcore.pack.sweep import Row
+
+_SQLITE_OBJECTS = """
+SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL AND name NOT LIKE 'sqlite!_%' ESCAPE '!'
+ORDER BY type != 'table', rowid"""
+_DUCKDB_DEFINITIONS = """
+SELECT sql FROM (
+  SELECT 0, oid, 'CREATE SCHEMA "' || replace(schema_name, '"', '""') || '"' FROM duckdb_schemas() WHERE NOT internal
+  UNION ALL SELECT 1, sequence_oid, sql FROM duckdb_sequences()
+  UNION ALL SELECT 2, table_oid, sql FROM duckdb_tables()
+  UNION ALL SELECT 3, index_oid, sql FROM duckdb_indexes()
+  UNION ALL SELECT 4, view_oid, sql FROM duckdb_views() WHERE NOT internal
+) AS objects(kind, oid, sql) WHERE sql IS NOT NULL ORDER BY kind, oid"""
+_DUCKDB_COLUMNS = """
+SELECT schema_name, table_name, list(column_name ORDER BY column_index) FROM duckdb_columns()
+WHERE table_oid IN (SELECT table_oid FROM duckdb_tables()) GROUP BY ALL ORDER BY ALL"""
+
+
+def read_sqlite(path: Path, dump: Dump) -> None:
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+            objects = database.execute(_SQLITE_OBJECTS).fetchall()
+            virtual = [name for _, name, sql in objects if sql.upper().startswith("CREATE VIRTUAL")]
+            for kind, name, sql in objects:
+                if kind == "trigger" or name in virtual:
+                    dump.left_out["triggers" if kind == "trigger" else "virtual tables"].append(name)
+                elif not name.startswith(tuple(f"{owner}_" for owner in virtual)):
+                    dump.definitions.append(Piece(Place(path), sql))
+                    if kind == "table":
+                        cursor = database.execute(f"SELECT * FROM {quoted(name)} LIMIT {MOST_ROWS + 1}")
+                        rows = [tuple(map(_text, row)) for row in cursor]
+                        _add(dump, path, quoted(name), [column[0] for column in cursor.description], rows)
+    except sqlite3.Error as error:
+        raise Place(path).refusal(f"SQLite cannot read it ({error}). Copy the file again.") from error
+
+
+def read_duckdb(path: Path, dump: Dump) -> None:
+    try:
+        with duckdb.connect(path, read_only=True, config={"enable_external_access": False}) as database:
+            database.execute("SET TimeZone = 'UTC'")
+            statements = database.execute(_DUCKDB_DEFINITIONS).fetchall()
+            dump.definitions += [Piece(Place(path), sql.rstrip("; \n")) for (sql,) in statements]
+            for namespace, name, columns in database.execute(_DUCKDB_COLUMNS).fetchall():
+                table = f"{quoted(namespace)}.{quoted(name)}"
+                rows = database.execute(f"SELECT COLUMNS(*)::VARCHAR FROM {table} LIMIT {MOST_ROWS + 1}").fetchall()
+                _add(dump, path, table, columns, rows)
+    except duckdb.Error as error:
+        raise Place(path).refusal(f"DuckDB cannot read it ({error}). Close what has it open, or copy it.") from error
+
+
+def _add(dump: Dump, path: Path, table: str, columns: list[str], rows: list[Row]) -> None:
+    dump.contents.append(Batch(Place(path), table, list(map(quoted, columns)), rows))
+    if sum(len(batch.rows) for batch in dump.contents if isinstance(batch, Batch)) > MOST_ROWS:
+        raise too_big(path)
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else value.hex() if isinstance(value, bytes) else str(value)

@@ -1,0 +1,60 @@
+"""What a dump holds, in terms that are the same for every kind."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from packcore.faults import Fault, Refusal
+from packcore.pack.domain import Dialect
+from packcore.pack.sweep import Row
+
+MOST_BYTES = 128 * 2**20
+MOST_ROWS = 1_000_000
+
+_PART = r'(?:"(?:[^"]|"")+"|`[^`]+`|\[[^\]]+\]|[\w$]+)'
+NAME = rf"{_PART}(?:\.{_PART})*"
+"""A pattern for a name, perhaps quoted and with its schema."""
+
+
+class Place(NamedTuple):
+    file: Path
+    line: int = 0
+
+    def refusal(self, problem: str) -> Refusal:
+        return Refusal(Fault(self.file, f"line {self.line}" if self.line else "", problem))
+
+
+class Piece(NamedTuple):
+    """One statement."""
+
+    place: Place
+    sql: str
+
+
+class Batch(NamedTuple):
+    """Rows for one table. Names are as SQL spells them."""
+
+    place: Place
+    table: str
+    columns: list[str]
+    """Empty for all, in their order."""
+    rows: list[Row]
+
+
+@dataclass
+class Dump:
+    dialect: Dialect
+    definitions: list[Piece] = field(default_factory=list)
+    contents: list[Batch | Piece] = field(default_factory=list)
+    """In the order in which they are to be loaded."""
+    remarks: dict[str, str] = field(default_factory=dict)
+    """COMMENT ON, by "table" or "table.column" as it is spelled."""
+    notes: list[str] = field(default_factory=list)
+    left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """Names, by what they are."""
+
+
+def too_big(path: Path) -> Refusal:
+    limits = f"{MOST_BYTES >> 20} MB and {MOST_ROWS:,} rows"
+    return Place(path).refusal(f"A dump may hold up to {limits}. Dump fewer rows: a pack keeps only some thousands.")

@@ -1,0 +1,129 @@
+"""A dump's rows, as the engine reads them under the dump's own DDL."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sqlglot import exp
+
+from packcore.engine import storage
+from packcore.engine.inserts import inserts_of
+from packcore.engine.legality import rules_of, violations
+from packcore.engine.limits import AUTHOR_LIMITS
+from packcore.engine.sandbox import Sandbox
+from packcore.engine.schema import Column, Schema, Table, quoted
+from packcore.engine.script import rows_of
+from packcore.exchange.dumps.dump import Batch, Dump, Piece, Place
+from packcore.exchange.dumps.scripts import bare
+from packcore.faults import suggestion
+from packcore.pack.sweep import Database, Row
+from packcore.verdict import Rejected
+
+_AT_ONCE = 20_000
+_BINARY = re.compile(r"BLOB|BINARY|BYTEA")
+_WHOLE = re.compile(r"(?i)\s*([-+]?\d+(\.0*)?|true|false)\s*")
+
+
+def load(dump: Dump, schema: Schema, source: Path) -> Database:
+    steps = list(_joined([_fitted(one, schema, dump) if isinstance(one, Batch) else one for one in dump.contents]))
+    sandbox = Sandbox(schema, AUTHOR_LIMITS)
+    plain = [step for step in steps if isinstance(step, Batch) and not _needs_numbers(step, schema)]
+    if len(plain) == len(steps):
+        for batch in plain:
+            _insert(batch, sandbox)
+        database = sandbox.dump()
+    else:
+        database = _run(steps, sandbox, source)
+        sandbox.fill(database)
+    if breach := next(violations(sandbox, rules_of(schema)), None):
+        raise Place(source).refusal(f"The row {breach}. Mend the row, or drop the constraint.")
+    return database
+
+
+def _fitted(batch: Batch, schema: Schema, dump: Dump) -> Batch:
+    """With the schema's own names, and only the columns that it stores."""
+    namespace, _, name = bare(batch.table).rpartition(".")
+    table = schema.find(exp.table_(name, db=namespace or None))
+    if not isinstance(table, Table):
+        raise batch.place.refusal(f'These rows are for "{name}", which nothing creates. Give its CREATE TABLE too.')
+    names = list(map(bare, batch.columns))
+    if not names:
+        is_all = bool(batch.rows) and len(batch.rows[0]) == len(table.columns)
+        names = list(table.columns) if is_all else [column.name for column in table.stored]
+    if unknown := next((name for name in names if name not in table.columns), None):
+        raise batch.place.refusal(f'"{table.key}" has no column "{unknown}". {suggestion(unknown, table.columns)}')
+    if odd := next((row for row in batch.rows if len(row) != len(names)), None):
+        raise batch.place.refusal(f"The row {odd!r:.80} has {len(odd)} values for {len(names)} columns. Mend it.")
+    columns = zip(map(table.columns.__getitem__, names), zip(*batch.rows, strict=True), strict=False)
+    stored = {one.name: _storable(cells, one, table, batch, dump) for one, cells in columns if one.computed is None}
+    return Batch(batch.place, table.key, list(stored), list(zip(*stored.values(), strict=True)))
+
+
+def _storable(cells: Row, column: Column, table: Table, batch: Batch, dump: Dump) -> Row:
+    """DuckDB would round a fraction into a whole number, without a word."""
+    name, kind = f"{table.key}.{column.name}", column.declared
+    if _BINARY.search(kind.this.name) and not any(column.name in key for key in table.keys):
+        dump.left_out["the binary values of"] += [name] if any(cells) else []
+        return tuple(None if cell is None else "" for cell in cells)
+    if kind.is_type(*exp.DataType.TEMPORAL_TYPES) and any(cell and cell.startswith("0000-00") for cell in cells):
+        dump.left_out["zero dates, which become NULL, in"].append(name)
+        return tuple(None if cell and cell.startswith("0000-00") else cell for cell in cells)
+    is_whole = column.storage_type.endswith(("INT", "INTEGER"))
+    if is_whole and (odd := next((cell for cell in cells if cell and not _WHOLE.fullmatch(cell)), None)):
+        raise batch.place.refusal(f'{name} is for whole numbers, but holds "{odd[:40]}". Mend it, or the type.')
+    if column.storage_type.endswith("[]") and dump.dialect == "postgres":
+        return tuple(cell and re.sub(r'"(?:[^"\\]|\\.)*"|[{}]', _as_list, cell) for cell in cells)
+    return cells
+
+
+def _as_list(found: re.Match[str]) -> str:
+    return {"{": "[", "}": "]"}.get(found[0], found[0])
+
+
+def _joined(steps: Sequence[Batch | Piece]) -> Iterator[Batch | Piece]:
+    """Many dumps have an INSERT for each row."""
+    last: Batch | Piece | None = None
+    for step in steps:
+        if isinstance(step, Batch) and isinstance(last, Batch) and (step.table, step.columns) == last[1:3]:
+            last.rows.extend(step.rows)
+        elif not isinstance(step, Batch) or step.rows:
+            yield (last := step)
+
+
+def _needs_numbers(batch: Batch, schema: Schema) -> bool:
+    """Which id a row then gets is the dialect's to say."""
+    counted = [column.name for column in schema.tables[batch.table].stored if column.counter]
+    places = [batch.columns.index(name) for name in counted if name in batch.columns]
+    return len(places) < len(counted) or any(row[place] is None for place in places for row in batch.rows)
+
+
+def _insert(batch: Batch, sandbox: Sandbox) -> None:
+    target = f"{sandbox.schema.tables[batch.table].sql_name} ({', '.join(map(quoted, batch.columns))})"
+    try:
+        for start in range(0, len(batch.rows), _AT_ONCE):
+            sandbox.execute(storage.insert_rows(target, batch.rows[start : start + _AT_ONCE]))
+    except Rejected as rejected:
+        reason = rejected.message.removeprefix("It may be valid, but DuckDB cannot run it. ")
+        raise batch.place.refusal(f"The rows of {batch.table} do not load: {reason} Mend the value.") from rejected
+
+
+def _run(steps: Sequence[Batch | Piece], sandbox: Sandbox, source: Path) -> Database:
+    statements = [step.sql if isinstance(step, Piece) else _as_insert(step, sandbox.schema) for step in steps]
+    try:
+        return rows_of("\n;\n".join(statements), sandbox)
+    except Rejected as rejected:
+        found = re.match(r"line (\d+): ", rejected.message)
+        reason = rejected.message.removeprefix(found[0] if found else "")
+        place, line = Place(source), 1
+        for step, sql in zip(steps, statements, strict=True):
+            if found and line <= int(found[1]):
+                place = step.place
+            line += sql.count("\n") + 2
+        raise place.refusal(f"The rows do not load: {reason} Mend that, or check --dialect.") from rejected
+
+
+def _as_insert(batch: Batch, schema: Schema) -> str:
+    table = schema.tables[batch.table]
+    given = replace(table, columns={name: table.columns[name] for name in batch.columns}, foreign_keys=[])
+    return inserts_of({table.key: batch.rows}, replace(schema, tables={table.key: given}))

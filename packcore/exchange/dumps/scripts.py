@@ -1,0 +1,140 @@
+"""A dump that is SQL: what of it defines the schema, what adds rows, and what concerns only a server."""
+
+import re
+from pathlib import Path
+
+from packcore.engine.lexing import code_of, without_comments
+from packcore.exchange.dumps.dump import NAME, Batch, Dump, Piece
+from packcore.exchange.dumps.literals import copied, inserted
+from packcore.exchange.dumps.scanning import pieces_of
+from packcore.pack.domain import Dialect
+
+_SIGNS: dict[Dialect, str] = {
+    "postgres": r"^-- PostgreSQL database dump|^COPY .* FROM stdin|^\\c(onnect)? |^SET (search_path|client_encoding)",
+    "sqlite": r"^PRAGMA |\bAUTOINCREMENT\b|\bsqlite_sequence\b|^CREATE TABLE \[",
+    "mysql": r"^-- (MySQL|MariaDB|phpMyAdmin)|^/\*!\d|\bAUTO_INCREMENT\b|\bENGINE ?=|^CREATE TABLE (\w+ )*`|^USE \w",
+}
+_HINTS_OF_POSTGRES = r"\b(BIG)?SERIAL\b|\bAS IDENTITY\b|\bADD (CONSTRAINT|FOREIGN)\b|\bON DELETE (CASCADE|SET)\b"
+
+_FOR_A_SERVER = (
+    r"\\|\.|GO$|DELIMITER\b|(SET|RESET|USE|GRANT|REVOKE|ANALYZE|VACUUM|LOCK|UNLOCK|PRAGMA|BEGIN|START|COMMIT|END"
+    r"|SELECT|SHOW|FLUSH|COMMENT|CHECKPOINT|REFRESH|CLUSTER)\b"
+    r"|(CREATE|ALTER|DROP)\s+(DATABASE|USER|ROLE|EXTENSION|DEFAULT\s+PRIVILEGES|TABLESPACE)\b"
+    r"|ALTER\s.*\s(OWNER\s+TO|OWNED\s+BY|(DIS|EN)ABLE\s+(KEYS|TRIGGER)|CLUSTER\s+ON|REPLICA\s+IDENTITY)\b"
+    r"|ALTER\s+INDEX\s|(INSERT\s+INTO|DELETE\s+FROM|CREATE\s+TABLE(\s+IF\s+NOT\s+EXISTS)?)\s+\W?sqlite_"
+)
+_KINDS_OF_CODE = "FUNCTION|PROCEDURE|TRIGGER|RULE|EVENT|AGGREGATE|POLICY"
+_CODE = rf"CREATE\s+(?:\w+\s+){{0,3}}?({_KINDS_OF_CODE})\s+(?:IF NOT EXISTS )?({NAME})"
+_VIEW_OPTIONS = re.compile(r"(?i)\s+(ALGORITHM\s*=\s*\w+|DEFINER\s*=\s*\S+|SQL\s+SECURITY\s+\w+)")
+_TABLE_OPTIONS = re.compile(r"(?i)\s+(ENGINE|AUTO_INCREMENT|ROW_FORMAT|(DEFAULT\s+)?CHARSET)\s*=\s*\w+(?=[^()]*$)")
+_ABOUT = re.compile(
+    r"(?is)(?:(?:CREATE|ALTER)\s+(?:\w+\s+){0,2}?(?:TABLE|VIEW)|CREATE\s+(?:UNIQUE\s+)?INDEX\s.*?\bON|INSERT\s+INTO)"
+    rf"\s+(?:IF\s+(?:NOT\s+)?EXISTS\s+)?(?:ONLY\s+)?({NAME})"
+)
+_REFERENCE = re.compile(rf"(?i)\bREFERENCES\s+({NAME})")
+
+
+def dialect_of(text: str) -> Dialect | None:
+    """By the first sign of one, since a dump's head tells more than its rows."""
+    signs = {dialect: re.search(sign, text[: 2**20], re.IGNORECASE | re.MULTILINE) for dialect, sign in _SIGNS.items()}
+    starts = {dialect: found.start() for dialect, found in signs.items() if found}
+    if starts:
+        return min(starts, key=starts.__getitem__)
+    return "postgres" if re.search(_HINTS_OF_POSTGRES, text, re.IGNORECASE) else None
+
+
+def subject_of(sql: str) -> str:
+    """The table or view that a statement is about, as it is spelled; or nothing."""
+    found = _ABOUT.match(sql)
+    return found[1] if found else ""
+
+
+def bare(name: str) -> str:
+    return re.sub(r'["`\[\]]', "", name).lower()
+
+
+def read_script(text: str, path: Path, dump: Dump) -> None:
+    reader = _Reader(dump)
+    for piece, rows in pieces_of(text, dump.dialect, path):
+        if rows is None:
+            reader.take(piece)
+        else:
+            reader.add_rows(copied(piece, rows))
+    reader.merge_partitions()
+
+
+class _Reader:
+    def __init__(self, dump: Dump) -> None:
+        self.dump = dump
+        self.namespace = ""
+        self.parents: dict[str, str] = {}
+        """Of partitions."""
+
+    def take(self, piece: Piece) -> None:
+        if batch := inserted(piece, self.dump.dialect):
+            self.add_rows(batch)
+        elif _match(r"\\ir?\s|\.(read|import)\s|source\s|\\?COPY\s|LOAD\s+DATA\s", piece.sql):
+            self.dump.left_out["what reads another file (give that with another --from)"].append(piece.sql[:60])
+        elif found := _match(rf"SET\s+search_path\s*(?:=|TO)\s*'?({NAME})", piece.sql):
+            self._set_namespace(found[1], piece)
+        elif found := _match(rf"COMMENT\s+ON\s+(?:TABLE|COLUMN)\s+({NAME})\s+IS\s+'(.*)'$", piece.sql):
+            self.dump.remarks[found[1]] = found[2].replace("''", "'")
+        elif found := _match(rf"DROP\s+(?:TABLE|VIEW)\s+(?:IF\s+EXISTS\s+)?({NAME})", piece.sql):
+            self._forget(self._qualified(found[1]))
+        elif _match(r"(CREATE|ALTER)\s", piece.sql) and not _match(_FOR_A_SERVER, piece.sql):
+            self._define(piece)
+        elif not _match(rf"{_FOR_A_SERVER}|DROP\s|$", piece.sql):
+            self.dump.contents.append(piece._replace(sql=self._with_namespace(piece.sql)))
+
+    def add_rows(self, batch: Batch) -> None:
+        if not bare(batch.table).startswith("sqlite_"):
+            self.dump.contents.append(batch._replace(table=self._qualified(batch.table)))
+
+    def merge_partitions(self) -> None:
+        """To a student, a partitioned table is one table."""
+        for place, content in enumerate(self.dump.contents):
+            while isinstance(content, Batch) and bare(content.table) in self.parents:
+                content = self.dump.contents[place] = content._replace(table=self.parents[bare(content.table)])
+        for partition in self.parents:
+            self._forget(partition)
+
+    def _define(self, piece: Piece) -> None:
+        sql = without_comments(piece.sql, self.dump.dialect, lambda comment: "" if comment[0] != "/" else " ")
+        sql = re.sub(r"(?m)[ \t]+$", "", sql).strip()
+        if self.dump.dialect == "mysql":
+            sql = _TABLE_OPTIONS.sub("", _VIEW_OPTIONS.sub("", sql))
+        sql = self._with_namespace(re.sub(r"(?i)^CREATE\s+(MATERIALIZED\s+)?VIEW\b", "CREATE VIEW", sql))
+        if found := _match(_CODE, sql):
+            self.dump.left_out[f"{found[1].lower()}s"].append(bare(found[2]))
+        elif found := _match(rf"ALTER\s.*\sATTACH\s+PARTITION\s+({NAME})", sql):
+            self.parents[bare(self._qualified(found[1]))] = subject_of(sql)
+        elif found := _match(rf"CREATE\s+TABLE\s+{NAME}\s+PARTITION\s+OF\s+({NAME})", sql):
+            self.parents[bare(subject_of(sql))] = self._qualified(found[1])
+        elif not _match(r"ALTER\s.*\sDROP\s+CONSTRAINT\b", sql) or self.dump.definitions:
+            self.dump.definitions.append(Piece(piece.place, re.sub(r"(?i)\s+WITH\s+(NO\s+)?DATA$", "", sql)))
+
+    def _forget(self, name: str) -> None:
+        """mysqldump makes a stand-in for each view, and drops it before it makes the view."""
+        self.dump.definitions = [one for one in self.dump.definitions if bare(subject_of(one.sql)) != bare(name)]
+
+    def _set_namespace(self, name: str, piece: Piece) -> None:
+        self.namespace = "" if bare(name) in ("public", "pg_catalog", "$user") else name
+        if self.namespace:
+            self.dump.definitions.append(piece)
+
+    def _qualified(self, name: str) -> str:
+        return f"{self.namespace}.{name}" if self.namespace and "." not in name else name
+
+    def _with_namespace(self, sql: str) -> str:
+        """The schema that search_path implies is spelled out, so that `cd.members` and `members` both bind."""
+        if not self.namespace:
+            return sql
+        code = code_of(sql, self.dump.dialect)
+        references = (found for found in _REFERENCE.finditer(sql) if code[found.start()] != "'")
+        for found in reversed([*filter(None, [_ABOUT.match(sql)]), *references]):
+            sql = sql[: found.start(1)] + self._qualified(found[1]) + sql[found.end(1) :]
+        return sql
+
+
+def _match(pattern: str, sql: str) -> re.Match[str] | None:
+    return re.match(pattern, sql, re.IGNORECASE | re.DOTALL)
