@@ -1,10 +1,11 @@
 """Cuts a database down to the few rows that show a fault."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
 from operator import itemgetter
 
 from packcore.engine.schema import Schema
-from packcore.pack.sweep import Database
+from packcore.pack.sweep import Database, Row
 
 _MOST_TRIES = 250
 """Some faults need hundreds of rows, such as a sum past a threshold. Those are cut down only so far."""
@@ -41,14 +42,21 @@ def without_orphans(database: Database, schema: Schema) -> Database:
     return {key: rows for key, rows in database.items() if rows}
 
 
-def _orphaned(database: Database, schema: Schema) -> Iterator[tuple[str, list[tuple[str | None, ...]]]]:
+def _orphaned(database: Database, schema: Schema) -> Iterator[tuple[str, list[Row]]]:
     """Tables that have orphans, each with its other rows."""
-    for key, rows in database.items():
-        table = schema.tables[key]
-        for foreign in table.foreign_keys if rows else ():
-            own = table.positions(foreign.columns)
-            link, target = itemgetter(*own), itemgetter(*schema.tables[foreign.parent].positions(foreign.targets))
-            parents = set(map(target, database.get(foreign.parent, ())))
+    for key, own, parent, targets in _links(schema):
+        if rows := database.get(key):
+            link, parents = itemgetter(*own), set(map(itemgetter(*targets), database.get(parent, ())))
             kept = [row for row in rows if link(row) in parents or any(row[position] is None for position in own)]
             if len(kept) < len(rows):
                 yield key, kept
+
+
+@lru_cache(maxsize=4)
+def _links(schema: Schema) -> list[tuple[str, list[int], str, list[int]]]:
+    return [
+        (key, table.positions(foreign.columns), foreign.parent, parent.positions(foreign.targets))
+        for key, table in schema.tables.items()
+        for foreign in table.foreign_keys
+        for parent in [schema.tables[foreign.parent]]
+    ]

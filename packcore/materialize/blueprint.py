@@ -2,16 +2,22 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from random import Random
 from typing import NamedTuple
 
+from packcore.engine.ddl.lookup import mentioned
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, ForeignKey, Schema, Table
 from packcore.materialize.ground import Ground
 from packcore.materialize.hints import Hints
 from packcore.materialize.pools import Bond, Offer, Pool, pools_of
-from packcore.pack.sweep import Database
+from packcore.pack.sweep import Database, Row
 from packcore.verdict import Rejected, Verdict
+
+_FEW_COLUMNS = 8
+_STOCK = 24
 
 
 class Link(NamedTuple):
@@ -35,6 +41,12 @@ class TablePlan:
     kin: dict[int, tuple[str, str]]
     """Columns with the same value here draw from the same few values, so that joins find matches."""
     bonds: list[Bond]
+    stock: dict[bool, list[Row]]
+    """What new rows start from, with NULLs and without: values for the columns that are in neither pools nor links."""
+
+    @cached_property
+    def drawn(self) -> list[int]:
+        return sorted({*self.pools, *(position for link in self.links for position in link.positions)})
 
 
 @dataclass(frozen=True)
@@ -45,10 +57,13 @@ class Blueprint:
     fixed: Database
 
 
-def blueprint_of(ground: Ground, hints: Hints, offer: Callable[[Table, Column], Offer]) -> Blueprint:
+def blueprint_of(
+    ground: Ground, hints: Hints, offer: Callable[[Table, Column], Offer], keys: Iterable[str], is_stocked: bool = False
+) -> Blueprint:
+    """For these tables and their parents. If `is_stocked`, wide tables draw only the columns that matter."""
     schema = ground.schema
-    sandbox, plans = Sandbox(schema, AUTHOR_LIMITS), {}
-    for key in parents_first(schema, schema.tables):
+    sandbox, plans = _workbench(schema), {}
+    for key in parents_first(schema, keys):
         if key not in ground.fixed:
             table = schema.tables[key]
             found = pools_of(table, offer, sandbox)
@@ -57,6 +72,8 @@ def blueprint_of(ground: Ground, hints: Hints, offer: Callable[[Table, Column], 
             free = {position: column for position, column in enumerate(table.stored) if position not in linked}
             for position, column in free.items():
                 _require_values(table, column, found.pools[position])
+            idle = _idle(table, free, found.bonds, hints, schema) if is_stocked else []
+            free = {position: column for position, column in free.items() if position not in idle}
             plans[key] = TablePlan(
                 key,
                 [not column.not_null for column in table.stored],
@@ -65,8 +82,37 @@ def blueprint_of(ground: Ground, hints: Hints, offer: Callable[[Table, Column], 
                 {position: found.pools[position] for position in free},
                 {position: (hints.kin.get(c.name, c.name), c.storage) for position, c in free.items()},
                 found.bonds,
+                _stock(table, {position: found.pools[position] for position in idle}),
             )
     return Blueprint(schema, plans, ground.fixed)
+
+
+@lru_cache(maxsize=2)
+def _workbench(schema: Schema) -> Sandbox:
+    """For trying values. Its tables hold whatever was tried last."""
+    return Sandbox(schema, AUTHOR_LIMITS)
+
+
+def _idle(table: Table, free: dict[int, Column], bonds: list[Bond], hints: Hints, schema: Schema) -> list[int]:
+    """The columns that neither the task nor a rule across columns or rows speaks of, if they are many."""
+    unique = (key for index in table.unique_indexes for key in index.keys)
+    named = hints.columns.union(*table.keys, mentioned(*schema.invariants, *unique))
+    bound = {position for bond in bonds for position in bond.positions}
+    idle = [position for position, column in free.items() if column.name not in named and position not in bound]
+    return idle if len(idle) > _FEW_COLUMNS else []
+
+
+def _stock(table: Table, pools: dict[int, Pool]) -> dict[bool, list[Row]]:
+    rng, columns = Random(table.key), table.stored
+
+    def row(nulls: float) -> Row:
+        cells: list[str | None] = [None] * len(columns)
+        for position, pool in pools.items():
+            if columns[position].not_null or rng.random() >= nulls:
+                cells[position] = next(iter(pool.draw(rng, 1)), None)
+        return tuple(cells)
+
+    return {nulls > 0: [row(nulls) for _ in range(_STOCK if pools else 1)] for nulls in (0, 0.3)}
 
 
 def _link(table: Table, foreign: ForeignKey, ground: Ground) -> Link:

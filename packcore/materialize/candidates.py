@@ -24,6 +24,8 @@ from packcore.pack.sweep import Database
 _AUTHORED_VALUES = 40
 _LAST_RESORT = 1e-6
 _TOP_UPS = 12
+_CELLS_TRIED = 80_000
+_FEW_TABLES = 8
 _MANY_ROWS = 15
 
 
@@ -45,7 +47,9 @@ def realistic(
     most = max([25, *quotas.values()])
 
     def offer(table: Table, column: Column) -> Offer:
-        authored = _authored(public, table, column)
+        is_outgrown = any(quotas.get(table.key, 0) > len(rows.get(table.key, ())) for rows in public)
+        would_run_out = is_outgrown and any(column.name in key for key in table.keys)
+        authored = [] if would_run_out else _authored(public, table, column)
         usual = realistic_values(table, column, schema, language, most)
         edges = edge_values(column, hints, schema.now, [])
         asked = (
@@ -56,8 +60,10 @@ def realistic(
         in_turn = usual.in_turn and not authored and (not asked or (is_serial and (column.name,) in table.keys))
         return Offer(weights, hints.filters[column.name], usual.values if in_turn else ())
 
-    blueprint = blueprint_of(ground, hints, offer)
+    blueprint = blueprint_of(ground, hints, offer, schema.tables)
     sizes = [_realistic_sizes(schema, hints, rng) | dict(quotas) for _ in range(count)]
+    cells = sum(rows * len(schema.tables[key].columns) for key, rows in sizes[0].items())
+    sizes = sizes[: max(4, _CELLS_TRIED // (cells + 1))]
     styles = [
         Style(rows, 0.08, (4, 12), aim=0.7) if trees and number % 2 else Style(rows, 0.08, (2 * most, 3 * most))
         for number, rows in enumerate(sizes)
@@ -96,7 +102,6 @@ class Nursery:
             known = _authored(list(ground.authored.values()), table, column) or self._fixed_kin(ground, column)
             return Offer(edge_values(column, self.hints, schema.now, known), self.hints.filters[column.name])
 
-        self.blueprint = blueprint_of(ground, self.hints, offer)
         read = [key for tree in [*trees, *answers] for key in schema.tables_read(tree)]
         changed = (
             schema.find(table)
@@ -105,8 +110,9 @@ class Nursery:
             for table in tree.find_all(exp.Table)
         )
         read += [key for parent in changed if parent for key in _children(schema, parent.key)]
-        self.read = [key for key in self.blueprint.plans if key in read]
         self.needed = _needed(schema, read)
+        self.blueprint = blueprint_of(ground, self.hints, offer, _around(schema, read), is_stocked=True)
+        self.read = [key for key in self.blueprint.plans if key in read]
         self.slicers = [_slicer(ground, name) for name in ground.authored]
 
     def drawn(self, count: int) -> list[Database]:
@@ -169,6 +175,13 @@ def _needed(schema: Schema, read: list[str]) -> list[str]:
     ]
     alone = [key for tree in schema.invariants if not tree.args.get("from_") for key in schema.tables_read(tree)]
     return needed if set(bound + alone) <= set(needed) else _needed(schema, needed + bound + alone)
+
+
+def _around(schema: Schema, read: list[str]) -> list[str]:
+    """The tables that an answer may stray into: all, or in a large schema the children of those that the task reads."""
+    if len(schema.tables) <= _FEW_TABLES:
+        return list(schema.tables)
+    return _needed(schema, read + [child for key in read for child in _children(schema, key)][:_FEW_TABLES])
 
 
 def _children(schema: Schema, parent: str) -> list[str]:

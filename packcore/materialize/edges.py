@@ -15,6 +15,9 @@ Weights = dict[str, float]
 """Candidate values as text, each with how likely it is. Those that do not fit the column are dropped later."""
 
 _WORDS = "Ash Birch Cedar Elm Fir Hazel Larch Maple Oak Pine Rowan Willow Yew".split()  # noqa: SIM905
+_ID = r"(?<!pa)(?<!val)(?<!b)id$"
+_IDS = ["1", "2", "3", "4", "1", "2", "3", "0", "5", "6", "7", "10", "25", "100", "1237", "9041"]
+"""None is negative. DuckDB happens to sort groups whose keys lie close, so one lies far: ORDER BY must be asked for."""
 _SPARE = 0.02
 """The share of values that are there so that a unique column never runs out."""
 _LAST_RESORT = 1e-4
@@ -27,8 +30,9 @@ def edge_values(column: Column, hints: Hints, now: datetime, authored: list[str]
     loose = hints.loose if is_read else []
     # Students may take the author's rows as a sign of what a column holds: a phone number is never "Ash".
     is_foreign = family == Family.TEXT and len(authored) > 1
+    is_id = family == Family.INTEGER and bool(column.counter or re.search(_ID, column.name))
     return mixed(
-        (1, [] if is_foreign else _like(authored, _common(family, column, now))),
+        (1, [] if is_foreign else _like(authored, _IDS if is_id else _common(family, column, now))),
         (_LAST_RESORT if is_foreign else _SPARE, _spare(family, now)),
         (1.5, authored),
         (1, _apart(family, hints, tested, now) if is_read else []),

@@ -109,12 +109,12 @@ class TableDraw:
             self._keep(row)
 
     def add(self, count: int) -> list[Row]:
-        everything = range(len(self.plan.nullable))
+        everything = self.plan.drawn
         for _ in range(count):
             if self.rows and self.rng.random() < self.style.repeats:
                 row = self._settled(list(self._any(self.rows)), {p for p in everything if self.rng.random() < 0.3})
             else:
-                row = self._settled([None for _ in everything], set(everything))
+                row = self._settled(list(self._any(self.plan.stock[self.style.nulls > 0])), set(everything))
             if row:
                 self._keep(row)
         return self.rows
@@ -146,9 +146,7 @@ class TableDraw:
         return None
 
     def _is_whole(self, cells: Cells) -> bool:
-        return None not in cells or all(
-            null for cell, null in zip(cells, self.plan.nullable, strict=True) if cell is None
-        )
+        return None not in cells or all(cells[p] is not None or self.plan.nullable[p] for p in self.plan.drawn)
 
     def _fill(self, cells: Cells, open_positions: set[int], widely: bool) -> None:
         plan, chance, nulls, number = self.plan, self.rng.random, self.style.nulls, len(self.rows)

@@ -133,7 +133,7 @@ class _Generator:
             raise Refusal(Fault(self.solutions.reference.path, "", _why_empty(sweep)))
         if self.ground.schema.tables_read(self.question.reference.query.tree):
             self.warnings += cautions.of_sweep(sweep, size)
-        made = [*self._sample(authored, sweep), *authored]
+        made = [*self._sample(authored, sweep), *authored]  # which may take a database out of the sweep
         made += [self._wished(wish, QUOTA) for id, wish in self.wishes.items() if id not in (SAMPLE, SWEEP)]
         for number, case in enumerate(targeted(sweep.cases), start=1):
             made.append(self._named(f"{TARGETED}-{number}", TARGETED, seed, case.database))
@@ -164,6 +164,7 @@ class _Generator:
             yield self._wished(self.wishes[SAMPLE], SAMPLE)
         elif not is_authored:
             case = generated_sample(self.question, self.ground, self.trees, self._seed(SAMPLE), sweep.cases)
+            sweep.cases = [sealed for sealed in sweep.cases if sealed is not case] or sweep.cases
             yield self._named(SAMPLE, SAMPLE, self._seed(SAMPLE), case.database)
 
     def _wished(self, wish: VariantWish, kind: str) -> _Made:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, product
-from math import prod
+from math import inf, prod
 from random import Random
 from typing import Any
 
@@ -16,14 +16,15 @@ from sqlglot import exp
 from packcore.engine import dialects
 from packcore.engine.query import query_of
 from packcore.engine.sandbox import Sandbox
-from packcore.engine.schema import Column, Table
+from packcore.engine.schema import Column, Table, quoted
+from packcore.engine.storage import insert_rows
 from packcore.materialize.edges import Weights
 from packcore.materialize.families import Family, family_of
 from packcore.materialize.sources import conjuncts
 from packcore.pack.sweep import Row
 from packcore.verdict import Rejected
 
-_MOST_COMBINATIONS = 6000
+_MOST_COMBINATIONS = 3000
 _AIM = 5
 _ORDERS: dict[Family, Callable[[str], Any]] = {
     Family.INTEGER: float,
@@ -114,27 +115,40 @@ def pools_of(table: Table, offer: Callable[[Table, Column], Offer], sandbox: San
 def _fitting(column: Column, offer: Offer, sandbox: Sandbox) -> Pool:
     """Each value that the type can hold, spelt as the engine spells it, so that equal values are equal texts."""
     storage, _, collation = column.storage.partition(" COLLATE ")
-    texts = exp.Literal.string(json.dumps(list(offer.weights))).sql(dialects.NATIVE)
-    cast = f"TRY_CAST(unnest(from_json({texts}, '[\"VARCHAR\"]')) AS {storage})"
-    rows = sandbox.execute(f"SELECT {cast}::VARCHAR").rows
+    values = _stored_as(storage, tuple(offer.weights), sandbox)
     weights: Weights = {}
     spelt: dict[str, str] = {}
     firsts: dict[str, str] = {}
-    for (value,), (text, weight) in zip(rows, offer.weights.items(), strict=True):
-        if value is not None and len(value) <= (column.length or len(value)):
+    longest, is_caseless = column.length or inf, "NOCASE" in collation.upper()
+    for value, (text, weight) in zip(values, offer.weights.items(), strict=True):
+        if value is not None and len(value) <= longest:
             # Of texts that a collation takes for equal, which one a query shows is anyone's guess.
-            spelt[text] = firsts.setdefault(value.casefold(), value) if "NOCASE" in collation.upper() else value
+            spelt[text] = firsts.setdefault(value.casefold(), value) if is_caseless else value
             weights[spelt[text]] = weights.get(spelt[text], 0) + weight
     order = _ORDERS.get(family_of(column))
     return Pool(weights, [spelt.get(text) for text in offer.turns], None, sorted(weights, key=order) if order else ())
 
 
+@lru_cache(maxsize=64)
+def _stored_as(storage: str, texts: tuple[str, ...], sandbox: Sandbox) -> list[str | None]:
+    """Most columns of a wide schema have one of a few types, and are offered the same values."""
+    listed = exp.Literal.string(json.dumps(texts)).sql(dialects.NATIVE)
+    cast = f"TRY_CAST(unnest(from_json({listed}, '[\"VARCHAR\"]')) AS {storage})"
+    return [value for (value,) in sandbox.execute(f"SELECT {cast}::VARCHAR").rows]
+
+
+def _hold(table: Table, names: Sequence[str], rows: Sequence[Row], sandbox: Sandbox) -> None:
+    """Makes the table hold these values in these columns."""
+    target = f"{table.sql_name} ({', '.join(map(quoted, names))})"
+    sandbox.execute(f"DELETE FROM {table.sql_name}; {insert_rows(target, rows) if rows else ''}")
+
+
 def _aimed(table: Table, position: int, pool: Pool, filters: Sequence[exp.Expr], sandbox: Sandbox) -> Pool:
     """Values that pass the same conditions form a class, which is the likelier the more of them it passes."""
-    cell, width = exp.column(table.stored[position].identifier), len(table.stored)
+    column = table.stored[position]
+    cell = exp.column(column.identifier)
     tests = [test.transform(lambda node: cell.copy() if isinstance(node, exp.Column) else node) for test in filters]
-    rows: list[Row] = [(*[None] * position, value, *[None] * (width - position - 1)) for value in pool.weights]
-    sandbox.fill({table.key: rows}, [table.key])
+    _hold(table, [column.name], [(value,) for value in pool.weights], sandbox)
     passed = sandbox.execute(query_of(exp.select(*tests).from_(table.reference), sandbox.schema).sql).rows
     classes: dict[tuple[bool, ...], Weights] = defaultdict(dict)
     for (value, weight), marks in zip(pool.weights.items(), passed, strict=True):
@@ -162,14 +176,7 @@ def _check_groups(table: Table) -> list[tuple[tuple[str, ...], list[exp.Expr]]]:
 def _passing(
     table: Table, names: tuple[str, ...], checks: list[exp.Expr], pools: list[Pool], sandbox: Sandbox
 ) -> dict[Row, None]:
-    positions = table.positions(names)
-    blank: list[str | None] = [None] * len(table.stored)
-    rows = []
-    for combination in _combinations(pools, [not table.columns[name].not_null for name in names]):
-        for position, value in zip(positions, combination, strict=True):
-            blank[position] = value
-        rows.append(tuple(blank))
-    sandbox.fill({table.key: rows}, [table.key])
+    _hold(table, names, _combinations(pools, [not table.columns[name].not_null for name in names]), sandbox)
     for check in checks:
         if isinstance(check, exp.EQ) and len(names) > 1:
             _solve(check, table, sandbox)

@@ -17,7 +17,6 @@ from packcore.materialize.ground import Ground
 from packcore.pack.sweep import Database
 
 _TRIES = 24
-_ROWS_TRIED = 20_000
 _MOST_TARGETED = 6
 
 
@@ -36,8 +35,7 @@ def generated_sample(
 def with_quotas(
     question: Question, ground: Ground, trees: Sequence[exp.Expr], seed: int, quotas: Mapping[str, int]
 ) -> Case | None:
-    tries = min(_TRIES, max(4, _ROWS_TRIED // (sum(quotas.values()) + 1)))
-    cases = _cases(question, candidates.realistic(ground, trees, seed, tries, quotas))
+    cases = _cases(question, candidates.realistic(ground, trees, seed, _TRIES, quotas))
     return _unsorted(max(cases, key=_telling), question, ground, seed) if cases else None
 
 
@@ -72,7 +70,7 @@ def _unsorted(case: Case, question: Question, ground: Ground, seed: int) -> Case
     for database in _shuffles(case.database, ground, Random(seed)):
         outcome = Batch([database], question.schema, question.limits).plain(Query(unordered), 0)
         if not isinstance(outcome, Result) or diff(case.answer, outcome, question.reference.form):
-            return next(iter(_cases(question, [database])), case)
+            return case if database is case.database else next(iter(_cases(question, [database])), case)
     return case
 
 

@@ -26,7 +26,7 @@ def _step(database: Database, plan: TablePlan, blueprint: Blueprint, rng: Random
         return rows[:index] + rows[index + 1 :]
     table = TableDraw(plan, _STYLE, database, _palettes(database, plan, blueprint, rng), rng)
     inward = [link for link in plan.links if link.parent == plan.key]
-    movable = [p for p in range(len(plan.nullable)) if not any(p in link.positions + link.targets for link in inward)]
+    movable = [p for p in plan.drawn if not any(p in link.positions + link.targets for link in inward)]
     if rows and movable and kind < 0.6:
         return table.alter(rng.randrange(len(rows)), set(rng.choices(movable, k=1 + len(movable) // 6)))
     return table.add(rng.choice((1, 1, 1, 2, 3)))
