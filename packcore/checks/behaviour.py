@@ -1,7 +1,6 @@
 """What a query does on a task's databases, as a value: equal for two queries that no database here tells apart."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
 from packcore.checks.normalize import Form, normalize
@@ -23,12 +22,20 @@ class Observer:
     def __init__(self, batch: Batch, negatives: Sequence[tuple[Negative, Ranked]]) -> None:
         self.batch = batch
         self.negatives = negatives
-        self._behaviours: dict[object, Behaviour] = {}
-        self._likenesses: dict[object, Negative | None] = {}
+        self._keys: dict[str, Hashable] = {}
+        self._behaviours: dict[Hashable, Behaviour] = {}
+        self._likenesses: dict[Hashable, Negative | None] = {}
+
+    def key(self, query: Ranked) -> Hashable:
+        """Queries with equal keys behave alike. It costs one batched query, which fetches no rows."""
+        if query.query.sql not in self._keys:
+            fingerprint = query.observable.fingerprint(self.batch)
+            self._keys[query.query.sql] = query.query.sql if fingerprint is None else (fingerprint, query.keeps_order)
+        return self._keys[query.query.sql]
 
     def behaviour(self, query: Ranked) -> Behaviour:
         """Of a query that the batch cannot run, only the first databases are looked at."""
-        key = self._key(query)
+        key = self.key(query)
         if key not in self._behaviours:
             is_batched = not isinstance(key, str)
             self._behaviours[key] = self._outcomes(query, len(self.batch.databases) if is_batched else _GLANCE)
@@ -36,7 +43,7 @@ class Observer:
 
     def likeness(self, query: Ranked) -> Negative | None:
         """The first negative that behaves just like this query."""
-        key = self._key(query)
+        key = self.key(query)
         if key not in self._likenesses:
             self._likenesses[key] = next(self._alike(query), None)
         return self._likenesses[key]
@@ -53,21 +60,12 @@ class Observer:
             found.setdefault((query.keeps_order, self._outcomes(query, _GLANCE)), []).append((negative, query))
         return found
 
-    def _key(self, query: Ranked) -> object:
-        fingerprint = _observable(query).fingerprint(self.batch)
-        return query.query.sql if fingerprint is None else (fingerprint, query.keeps_order)
-
     def _outcomes(self, query: Ranked, most: int) -> Behaviour:
-        seen, span = _observable(query), range(min(most, len(self.batch.databases)))
+        seen, span = query.observable, range(min(most, len(self.batch.databases)))
         try:
             return tuple(_spelt(outcome, seen.form) for outcome in seen.outcomes(self.batch, span))
         except Rejected:
             return (_ERROR,)
-
-
-def _observable(query: Ranked) -> Ranked:
-    """A query with no ORDER BY has no order of its own, so its rows alone count."""
-    return query if query.keeps_order else replace(query, form=replace(query.form, ordered=False))
 
 
 def _spelt(outcome: Outcome, form: Form) -> str:

@@ -1,6 +1,8 @@
 """What all the databases that an answer fails on have in common, when a fact about a column would rule it out."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from math import prod
 from typing import NamedTuple
 
 from sqlglot import exp
@@ -9,7 +11,8 @@ from packcore.engine.schema import Column, Schema
 from packcore.pack.sweep import Database
 
 _Cells = list[str | None]
-_COMMON = 0.6
+_Place = tuple[str, str]
+"""A table and a column."""
 _BY_CHANCE = 1e-4
 """How unlikely it must be that so many databases share a trait for no reason."""
 
@@ -28,6 +31,9 @@ class _Trait(NamedTuple):
     applies: Callable[[Column], bool]
     holds: Callable[[_Cells], bool]
     most_columns: int = 1
+
+    def is_in(self, database: Database, key: str, position: int) -> bool:
+        return self.holds([row[position] for row in database.get(key, ())])
 
 
 def _repeats(cells: _Cells) -> bool:
@@ -52,32 +58,41 @@ _TRAITS = (
 )
 
 
-def cause_of(
-    failing: Collection[int], databases: Sequence[Database], schema: Schema, names: Collection[str]
-) -> Cause | None:
-    """The rarest trait that every failing database has in a column of these `names`, unless chance explains it."""
-    found: list[tuple[int, float, Cause]] = []
-    for trait in _TRAITS:
-        holders = {
-            f"{key}.{column.name}": {
-                number
-                for number, database in enumerate(databases)
-                if trait.holds([row[position] for row in database.get(key, ())])
+class Causes:
+    def __init__(self, databases: Sequence[Database], sample: Database, schema: Schema) -> None:
+        self.databases = databases
+        self._holders = {
+            trait: {
+                (key, column.name): {n for n, database in enumerate(databases) if trait.is_in(database, key, position)}
+                for key, table in schema.tables.items()
+                for position, column in enumerate(table.stored)
+                if trait.applies(column) and not trait.is_in(sample, key, position)
             }
-            for key, table in schema.tables.items()
-            for position, column in enumerate(table.stored)
-            if column.name in names and trait.applies(column)
+            for trait in _TRAITS
         }
-        if columns := _covering(set(failing), holders, trait.most_columns):
-            share = len(set[int]().union(*(holders[column] for column in columns))) / len(databases)
-            if share < _COMMON and share ** len(failing) < _BY_CHANCE:
-                found.append((len(columns), share, Cause(columns, trait.name, trait.fact)))
-    return min(found)[-1] if found else None
+        """The databases that have a trait in a column. What the sample shows is nothing that students can rule out."""
+
+    def of(self, failing: Collection[int], names: Collection[str]) -> Cause | None:
+        """The trait that every failing database has in a column of these `names`, unless chance explains it."""
+        found: list[tuple[float, Cause]] = []
+        for trait, everywhere in self._holders.items():
+            holders = {place: numbers for place, numbers in everywhere.items() if place[1] in names}
+            if places := _covering(set(failing), holders, trait.most_columns):
+                chance = self._chance(failing, set[int]().union(*map(holders.__getitem__, places)), places)
+                found.append((chance, Cause(tuple(map(".".join, places)), trait.name, trait.fact)))
+        chance, cause = min(found, default=(1, None))
+        return cause if chance < _BY_CHANCE else None
+
+    def _chance(self, failing: Collection[int], holders: set[int], places: Sequence[_Place]) -> float:
+        """Large tables both fail more answers and have more traits, so a database is set against others of its size."""
+        sizes = [sum(len(database.get(key, ())) for key, _ in places) for database in self.databases]
+        everyone, holding = Counter(sizes), Counter(sizes[number] for number in holders)
+        return prod(holding[sizes[number]] / everyone[sizes[number]] for number in failing)
 
 
-def _covering(failing: set[int], holders: dict[str, set[int]], most: int) -> tuple[str, ...]:
-    columns: list[str] = []
-    while failing and holders and len(columns) < most:
-        columns.append(max(holders, key=lambda column: (len(holders[column] & failing), -len(holders[column]))))
-        failing = failing - holders[columns[-1]]
-    return () if failing else tuple(sorted(columns))
+def _covering(failing: set[int], holders: dict[_Place, set[int]], most: int) -> list[_Place]:
+    places: list[_Place] = []
+    while failing and holders and len(places) < most:
+        places.append(max(holders, key=lambda place: (len(holders[place] & failing), -len(holders[place]))))
+        failing = failing - holders[places[-1]]
+    return [] if failing else sorted(places)

@@ -1,6 +1,7 @@
 """Turns a failure into the smallest case that we can find for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -33,6 +34,17 @@ class Shrinker:
         # A class fails on the same few databases, so the same smaller ones come up again and again.
         self._expected: Callable[[_Frozen], Outcome] = lru_cache(2048)(self._run_reference)
         self._is_fair: Callable[[_Frozen], bool] = lru_cache(2048)(self._test_fairness)
+        self._smallest: dict[Hashable, Database] = {}
+
+    def shared(self, kind: Hashable, answer: Query, database: Database, found: Mismatch) -> tuple[Database, Mismatch]:
+        """As `smallest`, but answers of one `kind` share a counterexample, once a plain run confirms it for each."""
+        if kind in self._smallest:
+            with suppress(Rejected):
+                if (again := self.mismatch(answer, self._smallest[kind])) and bool(again.diff) == bool(found.diff):
+                    return self._smallest[kind], again
+        database, found = self.smallest(answer, database, found)
+        self._smallest.setdefault(kind, database)
+        return database, found
 
     def smallest(self, answer: Query, database: Database, found: Mismatch) -> tuple[Database, Mismatch]:
         def shows(smaller: Database) -> bool:

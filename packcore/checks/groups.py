@@ -91,7 +91,7 @@ def _conducts(exam: Exam, texts: list[str], workers: Workers) -> dict[str, _Cond
 
 def _watch(exam: Exam, texts: Sequence[str]) -> dict[str, _Conduct]:
     """The job itself. The engine is imported only in workers."""
-    from packcore.checks.causes import cause_of
+    from packcore.checks.causes import Causes
     from packcore.checks.judge import Judge
     from packcore.engine.ddl.lookup import mentioned
 
@@ -100,14 +100,14 @@ def _watch(exam: Exam, texts: Sequence[str]) -> dict[str, _Conduct]:
     observer, known, conducts = judge.observer, dict[object, _Conduct](), {}
     reference = judge.observed(judge.materialization.solution_sql)
     right = observer.behaviour(reference)
+    causes = Causes(observer.batch.databases, judge.sample.dump(), judge.schema)
     for text in texts:
         query = judge.observed(text)
         behaviour = observer.behaviour(query)
         if (key := (behaviour, query.keeps_order)) not in known:
             failing = [number for number, (own, due) in enumerate(zip(behaviour, right, strict=False)) if own != due]
             names = mentioned(*reference.query.written, *query.query.written)
-            databases = observer.batch.databases[: len(behaviour)]
-            known[key] = _Conduct(digest(key), cause_of(failing, databases, judge.schema, names))
+            known[key] = _Conduct(digest(key), causes.of(failing, names))
         conducts[text] = known[key]
     return conducts
 

@@ -104,9 +104,13 @@ class Judge:
         if self.reference:
             if form not in self._shrinkers:
                 self._shrinkers[form] = Shrinker(self._question(self.reference, form), self.exam.domain)
-            database, found = self._shrinkers[form].smallest(answer.query, database, found)
-            like = None if answer.plain_only else self.observer.likeness(self._observed(answer.query, answer.shape))
-            hint = hint_of(like) if like else ""
+            if answer.plain_only:
+                database, found = self._shrinkers[form].smallest(answer.query, database, found)
+            else:
+                observed = self._observed(answer.query, answer.shape)
+                kind = failure.where, self.observer.key(observed)
+                database, found = self._shrinkers[form].shared(kind, answer.query, database, found)
+                hint = hint_of(like) if (like := self.observer.likeness(observed)) else ""
         return counterexample(inserts_of(database, self.schema), found, form, hint)
 
     def _question(self, reference: Query, form: Form) -> Question:

@@ -1,7 +1,7 @@
 """A query in a task, whose results keep their order and their ties through any kind of run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from packcore.checks.normalize import Form
@@ -29,6 +29,11 @@ class Ranked:
     def keeps_order(self) -> bool:
         """False if order counts and only a plain run can show it."""
         return not self.form.ordered or self.with_ranks is not None
+
+    @cached_property
+    def observable(self) -> "Ranked":
+        """As the batched query can see it: by its rows alone, if only a plain run shows their order."""
+        return self if self.keeps_order else replace(self, form=replace(self.form, ordered=False))
 
     def run(self, sandbox: Sandbox) -> Result:
         if self.with_ranks is None:

@@ -1,7 +1,8 @@
 """Screen and confirm: the batched query points at a database, and only a plain run there can fail an answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from packcore.checks.diff import diff, may_differ
 from packcore.checks.mismatch import Mismatch, mismatch
@@ -25,7 +26,7 @@ class Screen:
         self._screened = list(reference.outcomes(batch))
         self._confirmed: dict[int, Outcome] = {}
         # A class has few behaviours, and each is looked into once.
-        self._first_suspects: dict[object, int | None] = {reference.fingerprint(batch): None}
+        self._first_suspects: dict[object, int | None] = {(reference.fingerprint(batch), reference.form): None}
         self._last: tuple[Query | None, object] = (None, None)
 
     def first_mismatch(
@@ -33,19 +34,30 @@ class Screen:
     ) -> tuple[int, Mismatch] | None:
         """A verdict rests on every database. A search may give up after `most_plain` plain runs."""
         ranked = replace(self.reference, query=answer, shape=shape)
-        if not plain_only and ranked.keeps_order:
-            suspect = self._first_suspect(ranked)
+        numbers: Sequence[int] = range(len(self._screened))
+        if not plain_only:
+            suspect = self._first_suspect(ranked.observable)
             if suspect is None:
-                return None
-            if found := self._confirm(answer, suspect):
+                numbers = () if ranked.keeps_order else self._showing_order
+            elif found := self._confirm(answer, suspect):
                 return suspect, found
         # The screen cannot see this answer's order, or was wrong about it once and is not asked again.
-        confirmed = ((number, self._confirm(answer, number)) for number in range(len(self._screened))[:most_plain])
+        confirmed = ((number, self._confirm(answer, number)) for number in numbers[:most_plain])
         return next(((number, found) for number, found in confirmed if found), None)
+
+    @cached_property
+    def _showing_order(self) -> list[int]:
+        """The databases on which the right rows can come in a wrong order, from those with the most places for it."""
+        places = {
+            number: len(set(result.ranks or range(len(result.rows))))
+            for number, result in enumerate(self._screened)
+            if isinstance(result, Result)
+        }
+        return sorted((number for number in places if places[number] > 1), key=lambda number: -places[number])
 
     def can_screen(self, answer: Ranked) -> bool:
         """Whether one query runs it on every database."""
-        return self._fingerprint(answer) is not None
+        return self._fingerprint(answer.observable) is not None
 
     def _fingerprint(self, answer: Ranked) -> object:
         if self._last[0] is not answer.query:
@@ -56,12 +68,13 @@ class Screen:
         if len(answer.shape.columns) != len(self.reference.shape.columns):
             return 0
         fingerprint = self._fingerprint(answer)
-        if fingerprint is None or fingerprint not in self._first_suspects:
+        key = fingerprint, answer.form
+        if fingerprint is None or key not in self._first_suspects:
             try:
-                self._first_suspects[fingerprint] = next(self._suspects(answer), None)
+                self._first_suspects[key] = next(self._suspects(answer), None)
             except Rejected:
                 return 0  # whatever stopped the screen is for plain runs to judge
-        return self._first_suspects[fingerprint]
+        return self._first_suspects[key]
 
     def _suspects(self, answer: Ranked) -> Iterator[int]:
         size = len(self._screened)
