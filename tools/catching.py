@@ -11,8 +11,10 @@ import gzip
 import json
 import time
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -26,6 +28,7 @@ from packcore.checks.diff import diff
 from packcore.checks.exam import Exam, mark_texts
 from packcore.checks.finding import overall
 from packcore.checks.normalize import Form
+from packcore.checks.ranked import Ranked
 from packcore.engine.ddl import schema_of
 from packcore.engine.limits import Limits
 from packcore.engine.query import prepare
@@ -85,25 +88,26 @@ def legal_rows(problem, inserts):
             return None
 
 
-def differs(problem, pack, inserts, text):
-    """By plain runs in a sandbox that is loaded from the counterexample's text alone."""
-    schema = schema_of(pack.domain)
+def differing(problem, pack, inserts, texts):
+    """Those that differ from the reference, by plain runs in a sandbox loaded from the counterexample's text alone."""
+    schema, form = schema_of(pack.domain), Form(problem["ordered"], PRECISION)
     sandbox = loaded(inserts, schema, Limits())
-    expected, actual = (sandbox.attempt(prepare(sql, schema)) for sql in (problem["reference"], text))
-    return not isinstance(actual, Result) or diff(expected, actual, Form(problem["ordered"], PRECISION)) is not None
+    reference = prepare(problem["reference"], schema)
+    expected = Ranked(reference, sandbox.shape(reference.sql), form).run(sandbox)
+    for text in texts:
+        with suppress(Rejected):
+            actual = sandbox.attempt(prepare(text, schema))
+            if not isinstance(actual, Result) or diff(expected, actual, form):
+                yield text
 
 
 def replay(problem, pack, shown, tally):
-    sizes = {inserts: legal_rows(problem, inserts) for inserts in {inserts for inserts, _ in shown}}
-    for inserts, text in sorted(shown):
-        try:
-            holds = sizes[inserts] is not None and differs(problem, pack, inserts, text)
-        except Rejected:
-            holds = False
-        tally.counts["counterexamples"] += 1
-        tally.counts["replayed"] += holds
-        tally.rows += [sizes[inserts]] if holds else []
-        if not holds:
+    for inserts, pairs in groupby(sorted(shown), itemgetter(0)):
+        texts, size = [text for _, text in pairs], legal_rows(problem, inserts)
+        replayed = [] if size is None else list(differing(problem, pack, inserts, texts))
+        tally.counts.update(counterexamples=len(texts), replayed=len(replayed))
+        tally.rows += [size] * len(replayed)
+        for text in set(texts) - set(replayed):
             tally.log.append({"problem": problem["id"], "what": "no replay", "sql": text, "inserts": inserts})
 
 
