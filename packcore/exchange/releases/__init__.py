@@ -1,0 +1,1 @@
+"""The grades that went out, and how those of today differ from them."""
