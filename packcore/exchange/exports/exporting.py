@@ -1,0 +1,82 @@
+"""`packcore export`: the steps that every format shares."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from packcore.exchange.built import Built
+from packcore.exchange.exports.consignment import Consignment, Delivery
+from packcore.exchange.feedback.reports import feedback_page
+from packcore.exchange.folders import file_name, write_folder
+from packcore.exchange.releases.book import Book
+from packcore.exchange.releases.decision import Choice, Say, Scope, decided, require_no_unreleased_loss
+from packcore.faults import Fault, Refusal, counted, suggestion
+from packcore.grading.credit import CHANGED
+from packcore.grading.gradebook import NOTES_FILE
+from packcore.grading.roster import folded
+
+
+@dataclass(frozen=True)
+class Order:
+    scope: Scope
+    choice: Choice
+    only_changes: bool
+    students: Sequence[str]
+    """Everyone, if empty."""
+    is_for_platform: bool
+    """Then it takes one grade a student, and is what the next release records."""
+
+
+def export(built: Built, order: Order, deliver: Callable[[Consignment], Delivery], say: Say) -> None:
+    students = _students(built, order.students)
+    if order.is_for_platform:
+        order.scope.require_one(built)
+    books = decided(built, order.scope, order.choice, say)
+    if order.only_changes:
+        changed = _changed(books[-1:] if order.is_for_platform else books)
+        students = [student for student in students if student in changed]
+    goods = Consignment(built, books, dict.fromkeys(students))
+    if order.is_for_platform and order.choice != Choice.ACCEPT:
+        require_no_unreleased_loss(goods.main)
+    delivery = deliver(goods)
+    if order.is_for_platform:
+        book = goods.main
+        current = [student for student in book.grades if student in delivery.sent or student not in book.changed]
+        if current:
+            book.shelf.note_export({folded(student): book.to_record(student) for student in current})
+    say("\n".join(_account(goods, delivery)))
+    if order.is_for_platform and delivery.sent:
+        say("Once it is uploaded, run `packcore release` to record what went out.")
+
+
+def write_feedback(goods: Consignment, folder: Path) -> Delivery:
+    reports = goods.reports(goods.students)
+    write_folder(folder, ((f"{file_name(one)}.html", feedback_page(one, own)) for one, own in reports.items()))
+    return Delivery(folder, set(reports))
+
+
+def _changed(books: Sequence[Book]) -> set[str]:
+    if all(book.release is None for book in books):
+        problem = "These grades have not been released yet, so all of them are new. Leave out --changes."
+        raise Refusal(Fault(books[0].shelf.root / "releases", "", problem))
+    return {student for book in books if book.release or book.shelf.pack for student in book.changed}
+
+
+def _students(built: Built, wanted: Sequence[str]) -> list[str]:
+    known = {folded(student): student for student in built.standings.students}
+    for name in (name for name in wanted if folded(name) not in known):
+        problem = f'There is no student "{name}". {suggestion(name, known.values())}'
+        raise Refusal(Fault(built.course.root / "homework", "", problem))
+    return [known[name] for name in map(folded, wanted)] or list(known.values())
+
+
+def _account(goods: Consignment, delivery: Delivery) -> Iterator[str]:
+    yield f"Wrote {delivery.path.as_posix()}, with the grades of {counted(len(delivery.sent), 'student')}."
+    yield from delivery.notes
+    if delivery.held:
+        yield f"No grade was written for {len(delivery.held):,}:"
+        yield from (f"  {why}" for why in delivery.held)
+    summary = goods.built.summary
+    yield from (note for note in summary.overrides if CHANGED in note)
+    if summary.notes:
+        yield f"Not graded: {counted(len(summary.notes), 'item')} in homework/. See {NOTES_FILE.as_posix()}."

@@ -1,0 +1,65 @@
+"""What filling in any platform's own sheet takes: whose row it is, its scale, and writing it back as it came."""
+
+import csv
+import io
+import re
+from codecs import BOM_UTF8
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from packcore.exchange.exports.consignment import Consignment, Delivery
+from packcore.exchange.people import Person, Unmatched, match
+from packcore.exchange.releases.record import Line
+from packcore.faults import Fault, Refusal
+from packcore.files import write
+from packcore.grading.sheets import Row, Sheet
+
+_NUMBER = re.compile(r"\d{1,9}([.,]\d+)?")
+
+
+def number_in(cell: str) -> float | None:
+    """Neither platform groups thousands, so a comma is a decimal one.
+
+    >>> number_in("100,00"), number_in("7.5"), number_in("1,000.00"), number_in("")
+    (100.0, 7.5, None, None)
+    """
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def scaled(total: Line, most: float) -> float:
+    return (total.score or 0) * most / total.max_score if total.max_score else total.score or 0
+
+
+def rows_to_fill(
+    goods: Consignment, sheet: Sheet, people: Mapping[Row, Person], delivery: Delivery
+) -> Iterator[tuple[Row, str]]:
+    """Each row that is due a grade, with its student. `delivery` is told of everyone who is passed over."""
+    found = match(people.values(), goods.built.roster)
+    rows_of = Counter(found[person] for person in people.values())
+    if all(isinstance(student, Unmatched) for student in rows_of):
+        step = "Check that it is this class's sheet, and that roster.csv has their emails or logins."
+        raise Refusal(Fault(sheet.path, "", f"None of its rows is a student of this course. {step}"))
+    for row, person in people.items():
+        student = found[person]
+        if isinstance(student, Unmatched):
+            delivery.held.append(f"{person}, line {row.line}: {student.reason}")
+        elif rows_of[student] > 1:
+            delivery.held.append(f'{person}, line {row.line}: Another row also fits "{student}".')
+        elif student in goods.students:
+            if why := goods.why_unscored(student):
+                delivery.held.append(why)
+            else:
+                yield row, student
+    delivery.held += [
+        f"{student}: The sheet has no row for them." for student in goods.students if not rows_of[student]
+    ]
+
+
+def write_back(sheet: Sheet, rows: Iterable[Sequence[str]], path: Path, separator: str) -> None:
+    """In UTF-8 and with the header first, since an upload takes nothing else by default."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([sheet.header.cells, *rows])
+    with sheet.path.open("rb") as original:
+        has_mark = original.read(len(BOM_UTF8)) == BOM_UTF8
+    write(path, text.getvalue().encode("utf-8-sig" if has_mark else "utf-8"))
