@@ -1,0 +1,1 @@
+"""The teacher's report on the class, as static pages."""

@@ -1,0 +1,54 @@
+"""`packcore publish`: the list of the report's pages."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from packcore.exchange.built import Built
+from packcore.exchange.folders import file_name, write_folder
+from packcore.exchange.pages import page
+from packcore.exchange.releases.decision import Scope
+from packcore.exchange.releases.record import TOTAL
+from packcore.exchange.site.mistakes import review_of
+from packcore.exchange.site.pending import override_for, pending_of
+from packcore.exchange.site.spread import spread_of
+
+MISTAKES_SHOWN = 12
+
+
+def publish(built: Built, folder: Path) -> None:
+    write_folder(folder, _pages(built))
+
+
+def _pages(built: Built) -> Iterator[tuple[str, str]]:
+    *pack_books, final = every_book = Scope(is_final=True).books(built)
+    books = {pack.name: book for pack, book in zip(built.answered, pack_books, strict=True)}
+    reviews = {
+        pack.name: [review_of(built, books[pack.name], pack, task) for task in pack.tasks] for pack in built.answered
+    }
+    shared = {
+        "built": built,
+        "course": built.course.root.resolve().name,
+        "books": books,
+        "final": final,
+        "reviews": reviews,
+        "spreads": {book: spread_of(book.totals) for book in every_book},
+        "pending": pending_of(built, every_book, reviews),
+        "override_for": override_for,
+        "TOTAL": TOTAL,
+        "MISTAKES_SHOWN": MISTAKES_SHOWN,
+    }
+
+    def at(name: str, template: str, **own: Any) -> tuple[str, str]:
+        return name, page(f"site/{template}", root="../" * name.count("/"), **shared, **own)
+
+    yield from (at(name, name) for name in ("style.css", "tables.js", "index.html", "gradebook.html", "pending.html"))
+    mistakes: dict[tuple[str, str, str], int] = {}
+    for pack, own in reviews.items():
+        yield at(f"packs/{pack}.html", "pack.html", pack=pack)
+        for review in own:
+            yield at(f"packs/{pack}/{review.task.id}.html", "task.html", pack=pack, review=review)
+            for number, mistake in enumerate(review.mistakes[:MISTAKES_SHOWN], start=1):
+                mistakes |= {(pack, review.task.id, student): number for student in mistake.students}
+    for student in built.standings.students:
+        yield at(f"students/{file_name(student)}.html", "student.html", student=student, mistakes=mistakes)
