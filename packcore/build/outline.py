@@ -12,6 +12,7 @@ FOR_EACH_PACK = {
     "report": "write each pack's page for its author",
     "collect": "read the homework",
     "check": "check the answers whose results are stale",
+    "bundle": "write each pack's handout for students, in out/bundles/",
 }
 DOCS = FOR_EACH_PACK | {
     "score": "write out/grades.csv and out/results.jsonl",

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from packcore.build import clean, steps
+from packcore.build.bundling import Bundle
 from packcore.build.epilogue import epilogue_of
 from packcore.build.outline import DOCS, FOR_EACH_PACK, Task
 from packcore.build.steps import Step
@@ -50,6 +51,7 @@ def _pack_tasks(course: Course, pack: Pack) -> Iterator[Task]:
     yield _group("materialize", pack, [f"materialize:{name}" for name in names.values()])
     yield _group("check", pack, [f"collect:{pack.name}", *(f"check:{name}" for name in names.values())])
     yield _task("collect", pack.name, steps.Collect(course, pack))
+    yield _task("bundle", pack.name, Bundle(course, pack)) | {"task_dep": [f"materialize:{pack.name}"]}
     yield _task("report", pack.name, steps.Report(course, pack)) | {
         "task_dep": [f"materialize:{pack.name}"],
         "file_dep": _existing([pack.folder / "domain.json", pack.folder / "tasks.json"]),

@@ -1,0 +1,35 @@
+"""A pack that is fit to be put before students: approved, fresh, and made for this engine."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from packcore.checks.exam import Exam
+from packcore.grading.course import Course
+from packcore.grading.registry import exam_of
+from packcore.pack.approval import require_approval
+from packcore.pack.pack import Pack
+from packcore.pack.public import PublicPack, public_pack
+
+
+@dataclass(frozen=True, eq=False)
+class Offer:
+    course: Course
+    pack: Pack
+    exams: dict[str, Exam]
+    """A task that is marked by hand may have none."""
+    public: PublicPack
+
+    def reveals(self, task: str, now: datetime) -> bool:
+        """A deadline has passed when it has for everyone, so that nobody with an extension can be told."""
+        choices = [entry.when for entry in self.course.settings.reveal if entry.covers(self.pack.name, task)]
+        if choices[-1:] != ["after-deadline"]:
+            return choices[-1:] == ["always"]
+        terms = self.course.terms[self.pack.name, task]
+        ends = [due.hard or due.soft for due in (terms.usual, *terms.extended.values())]
+        return all(end and end < now.replace(microsecond=0) for end in ends)
+
+
+def offer_of(course: Course, pack: Pack) -> Offer:
+    require_approval(pack)
+    exams = {task: exam_of(course, pack, task) for task in pack.tasks if course.needs_data(pack, task)}
+    return Offer(course, pack, exams, public_pack(pack, {task: exam.generated for task, exam in exams.items()}))
