@@ -1,0 +1,244 @@
+"""Run and Submit, for one pack as it now is. Every method here blocks, and is called in a thread."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from packcore.checks.finding import Finding, Findings
+from packcore.checks.marking import Request, judge_all
+from packcore.engine.workers import Workers
+from packcore.files import decode
+from packcore.grading.deadlines import UNDATED, VERSION_FORMAT, Due, penalty_percent
+from packcore.grading.handing_in import hand_in
+from packcore.grading.homework import Pile, read_pile
+from packcore.grading.judging import Judged, judge, panel_of
+from packcore.grading.panel import Ask, Panel
+from packcore.grading.rating import History
+from packcore.grading.student_rows import Vet, Vetted
+from packcore.pack.mistakes import Language
+from packcore.pack.pack import Pack
+from packcore.runner.feedback import Feedback, Preview, revealed_in, run_feedback, submit_feedback
+from packcore.runner.offer import Offer
+from packcore.runner.outline import Outline
+from packcore.runner.preview import preview_of
+from packcore.runner.stage import outline_of
+from packcore.verdict import Rejected, Verdict
+
+MOST_VERSIONS = 500
+_CLASS_ROWS_SECONDS = 5
+
+VetFor = Callable[[Pack, Workers], Vet]
+
+_log = logging.getLogger(__name__)
+_writing = threading.Lock()
+"""Threads queue here, and not at the homework's file lock, which they would poll."""
+_text = lru_cache(maxsize=20_000)(decode)
+
+
+class Declined(Exception):
+    """A submission that was not stored, with the reason for the student."""
+
+
+class Papers(NamedTuple):
+    """What one student has handed in for one task."""
+
+    student: str
+    task: str
+    history: History
+    """Late versions too."""
+    rows: Mapping[str, str]
+    """The check.sql files that the answer must meet, by author."""
+
+
+class Receipt(NamedTuple):
+    version: str
+    is_new: bool
+    """False if the last version had the same text. A repeat must not turn a timely answer into a late one."""
+    is_admitted: bool
+    lateness: timedelta
+    penalty_percent: float
+
+
+class Standing(NamedTuple):
+    """What `doit` will say of a task."""
+
+    verdict: Verdict
+    version: str | None
+    """The one that counts."""
+
+
+@dataclass(frozen=True)
+class _RememberingPanel(Panel):
+    """Where the best version counts, every earlier one is asked about again."""
+
+    known: Mapping[object, Finding] = field(default_factory=dict)
+    used: dict[object, Finding] = field(default_factory=dict)
+
+    def findings(self, asks: Iterable[Ask]) -> Iterator[dict[Ask, Finding]]:
+        keys = {ask: (hash(ask), self.rows.get(ask.check)) for ask in asks}
+        known = {} if self.explain else {**self.known, **self.used}
+        found = {ask: known[key] for ask, key in keys.items() if key in known}
+        for some in super().findings([ask for ask in keys if ask not in found]):
+            found |= some
+        self.used.update({keys[ask]: one for ask, one in found.items() if one.verdict != Verdict.INTERNAL})
+        yield found
+
+
+class Desk:
+    def __init__(self, offer: Offer, vet_for: VetFor) -> None:
+        self.offer, self.course, self.pack, self.public = offer, offer.course, offer.pack, offer.public
+        self.outlines: dict[str, Outline] = {}
+        self._vet_for = vet_for
+        self._standings: dict[tuple[str, str], tuple[Papers, Standing]] = {}
+        self._findings: dict[tuple[str, str], Mapping[object, Finding]] = {}
+        self._vetted: dict[object, Mapping[str, Vetted]] = {}
+        self._class_pile: tuple[float, Pile] | None = None
+
+    def due(self, student: str, task: str) -> Due:
+        return self.course.terms[self.pack.name, task].due(student)
+
+    def outline(self, task: str, workers: Workers) -> Outline:
+        if task not in self.outlines:
+            given = self.public.domain, self.public.tasks[task], self.course.settings.limits
+            self.outlines[task] = workers.call(outline_of, *given)
+        return self.outlines[task]
+
+    def load(self, task: str, workers: Workers) -> None:
+        """Has a worker set the task up, by a first answer that means nothing."""
+        self.run(task, "SELECT 1", workers)
+        if exam := self.offer.exams.get(task):
+            workers.call(judge_all, exam, [Request("SELECT 1", tuple(check.name for check in exam.checks))])
+
+    def run(self, task: str, text: str, workers: Workers) -> Feedback:
+        public, preview = self.public.tasks[task], self._preview(task, text, workers)
+        request, findings = Request(text, tuple(check.name for check in public.checks)), {}
+        # What cannot be shown here may still be checked: by a real server, where the course has one.
+        if request.checks and not (preview.stop and preview.stop.verdict.is_scored):
+            try:
+                (findings,) = workers.call(judge_all, self.offer.exams[task], [request])
+            except Rejected as death:
+                findings = request.found(death.verdict, death.message)
+            self._report(task, findings)
+        return run_feedback(public, preview, findings)
+
+    def papers(self, student: str, tasks: Iterable[str]) -> dict[str, Papers]:
+        pile = read_pile(self.course, self.pack, student)
+        homeworks = sorted(pile.homeworks, key=lambda one: one.version)
+        return {
+            task: Papers(
+                student,
+                task,
+                tuple((one.version, _text(one.answers[task])) for one in homeworks if task in one.answers),
+                self._rows(pile, task),
+            )
+            for task in tasks
+        }
+
+    def store(self, student: str, task: str, content: bytes, at: datetime) -> tuple[Papers, Receipt]:
+        """When this returns, the version is on disk."""
+        papers = self.papers(student, [task])[task]
+        versions, text = dict(papers.history), _text(content)
+        if UNDATED in versions:
+            raise Declined("Your teacher has your answer to this task as a file. Ask them to replace it.")
+        if papers.history and papers.history[-1][1] == text:
+            return papers, self._receipt(papers, papers.history[-1][0], is_new=False)
+        if len(versions) >= MOST_VERSIONS:
+            raise Declined(f"A task takes at most {MOST_VERSIONS} submissions. Ask your teacher.")
+        while at.strftime(VERSION_FORMAT) in versions:  # a version is named for its second
+            at = at.replace(microsecond=0) + timedelta(seconds=1)
+        with _writing:
+            hand_in(self.course, self.pack, student, task, content, at)
+        version = at.strftime(VERSION_FORMAT)
+        papers = papers._replace(history=tuple(sorted((*papers.history, (version, text)))))
+        return papers, self._receipt(papers, version, is_new=True)
+
+    def judged(self, papers: Papers, version: str, language: Language, workers: Workers) -> tuple[Feedback, Standing]:
+        """One version on its own merits, and then the task as a whole."""
+        task, public = papers.task, self.public.tasks[papers.task]
+        so_far = tuple(entry for entry in papers.history if entry[0] <= version)
+        if self.course.terms[self.pack.name, task].credit.by_hand:
+            shown = run_feedback(public, self._preview(task, so_far[-1][1], workers), {})
+            return shown._replace(verdict=Verdict.UNSUPPORTED), self.standing(papers, workers)
+        panel, reveals = self._panel(papers, workers), self.offer.reveals(task, datetime.now(UTC))
+        last = panel.terms.credit.model_copy(update={"version": "last"})
+        merits = replace(panel.terms, credit=last, usual=Due(None, None), extended={})
+        score, findings = self._judge(replace(panel, terms=merits, explain=reveals), papers._replace(history=so_far))
+        is_over = all(finding.verdict == Verdict.LIMIT for finding in findings.values())
+        preview = Preview() if is_over else self._preview(task, so_far[-1][1], workers)
+        made = panel.exam.generated.materialization
+        feedback = submit_feedback(public, made, panel.terms, score.verdict, preview, findings)
+        if reveals and score.verdict == Verdict.FAILED:
+            seen = [check.name for check in public.checks]
+            feedback = feedback._replace(revealed=revealed_in(findings, seen, made, language))
+        return feedback, self._standing(panel, papers)
+
+    def known_standing(self, papers: Papers) -> Standing | None:
+        judged, standing = self._standings.get((papers.student, papers.task), (None, None))
+        return standing if judged == papers else None
+
+    def standing(self, papers: Papers, workers: Workers) -> Standing:
+        if papers.task not in self.offer.exams:
+            return Standing(Verdict.UNSUPPORTED, None)
+        return self._standing(self._panel(papers, workers), papers)
+
+    def _standing(self, panel: _RememberingPanel, papers: Papers) -> Standing:
+        score, key = self._judge(panel, papers).score, (papers.student, papers.task)
+        standing = Standing(score.verdict, score.version)
+        self._findings[key] = panel.used
+        if score.verdict != Verdict.INTERNAL:
+            self._standings[key] = papers, standing
+        return standing
+
+    def _judge(self, panel: Panel, papers: Papers) -> Judged:
+        judged = judge(panel, self.pack, {papers.student: papers.history})[papers.student]
+        self._report(papers.task, judged.findings)
+        return judged
+
+    def _panel(self, papers: Papers, workers: Workers) -> _RememberingPanel:
+        task, key = papers.task, (papers.task, *papers.rows.items())
+        if papers.rows and (key not in self._vetted or any(one.fault for one in self._vetted[key].values())):
+            vet = self._vet_for(self.pack, workers)
+            self._vetted[key] = panel_of(self.course, self.pack, task, papers.rows, vet).rows
+        return _RememberingPanel(
+            course=self.course,
+            exam=self.offer.exams[task],
+            terms=self.course.terms[self.pack.name, task],
+            rows=self._vetted.get(key, {}),
+            workers=workers,
+            known=self._findings.get((papers.student, task), {}),
+        )
+
+    def _rows(self, own: Pile, task: str) -> dict[str, str]:
+        pile = own
+        if self.course.terms[self.pack.name, task].student_checks == "everyone":
+            if self._class_pile is None or self._class_pile[0] < time.monotonic():
+                self._class_pile = time.monotonic() + _CLASS_ROWS_SECONDS, read_pile(self.course, self.pack)
+            pile = self._class_pile[1]
+        if not any(homework.rows for homework in pile.homeworks):
+            return {}
+        return {author: _text(homework.rows[task]) for author, homework in pile.handins[task].rows.items()}
+
+    def _receipt(self, papers: Papers, version: str, is_new: bool) -> Receipt:
+        terms = self.course.terms[self.pack.name, papers.task]
+        due = terms.due(papers.student)
+        lateness = due.lateness(version)
+        return Receipt(version, is_new, due.admits(version), lateness, penalty_percent(terms.deadline, lateness))
+
+    def _preview(self, task: str, text: str, workers: Workers) -> Preview:
+        given = self.public.domain, self.public.tasks[task], self.course.settings.limits
+        try:
+            return workers.call(preview_of, *given, text)
+        except Rejected as death:
+            return Preview(stop=Finding(death.verdict, death.message))
+        except Exception:  # a fault of ours must not hide the verdict, nor reach the student in its own words
+            _log.exception("%s:%s: An answer could not be shown.", self.pack.name, task)
+            return Preview(stop=Finding(Verdict.INTERNAL))
+
+    def _report(self, task: str, findings: Findings) -> None:
+        for message in {one.message for one in findings.values() if one.verdict == Verdict.INTERNAL}:
+            _log.error("%s:%s: %r", self.pack.name, task, message)
