@@ -214,6 +214,11 @@ def test_an_alt_takes_the_databases_that_it_disagrees_on_out(course):
     assert "Survivor group-by-name:customers" in course.read("packs/shop/report/index.md")
 
 
+def test_the_ddl_may_create_a_schema(course):
+    materialized(course, {"all": "FROM shop.items"}, ddl="CREATE SCHEMA shop; CREATE TABLE shop.items (id INTEGER);")
+    assert verdict(course, "all", "SELECT DISTINCT id FROM shop.items") == "failed"
+
+
 def test_a_negative_that_survives_fails_the_build(course):
     course.write("packs/shop/solutions/big.wrong-same.sql", BIG.replace(">= 100", "> 99.99"))
     assert "big.wrong-same.sql: This negative passes every check" in materialized(course, {"big": BIG}, fails=True)

@@ -10,6 +10,7 @@ from packcore.engine.ddl.lookup import mentioned
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, ForeignKey, Schema, Table
+from packcore.materialize.families import Family, family_of, is_id
 from packcore.materialize.ground import Ground
 from packcore.materialize.hints import Hints
 from packcore.materialize.pools import Bond, Offer, Pool, pools_of
@@ -40,6 +41,10 @@ class TablePlan:
     """For the columns that are in no foreign key."""
     kin: dict[int, tuple[str, str]]
     """Columns with the same value here draw from the same few values, so that joins find matches."""
+    ids: set[int]
+    """The integer columns that name things, other than the rows of a fixed table."""
+    counts_up: dict[int, float]
+    """The chance that a column holds a streak, in a database that has such."""
     bonds: list[Bond]
     stock: dict[bool, list[Row]]
     """What new rows start from, with NULLs and without: values for the columns that are in neither pools nor links."""
@@ -81,6 +86,8 @@ def blueprint_of(
                 links,
                 {position: found.pools[position] for position in free},
                 {position: (hints.kin.get(c.name, c.name), c.storage) for position, c in free.items()},
+                _ids(table, ground),
+                {position: _counts_up(table, column) for position, column in free.items()},
                 found.bonds,
                 _stock(table, {position: found.pools[position] for position in idle}),
             )
@@ -91,6 +98,21 @@ def blueprint_of(
 def _workbench(schema: Schema) -> Sandbox:
     """For trying values. Its tables hold whatever was tried last."""
     return Sandbox(schema, AUTHOR_LIMITS)
+
+
+def _ids(table: Table, ground: Ground) -> set[int]:
+    linked = {name for foreign in table.foreign_keys for name in foreign.columns}.union(*table.keys)
+    fixed = {name for foreign in table.foreign_keys if foreign.parent in ground.fixed for name in foreign.columns}
+    return {
+        position
+        for position, column in enumerate(table.stored)
+        if family_of(column) == Family.INTEGER and column.name not in fixed and (column.name in linked or is_id(column))
+    }
+
+
+def _counts_up(table: Table, column: Column) -> float:
+    is_moment = family_of(column) in (Family.DATE, Family.TIMESTAMP)
+    return 0.9 if is_moment or (column.name,) in table.keys else 0.25
 
 
 def _idle(table: Table, free: dict[int, Column], bonds: list[Bond], hints: Hints, schema: Schema) -> list[int]:

@@ -17,7 +17,7 @@ from packcore.materialize.pools import Offer
 from packcore.materialize.realistic import language_of, realistic_values
 from packcore.materialize.repair import legal_ones
 from packcore.materialize.slices import Slicer
-from packcore.materialize.variation import varied
+from packcore.materialize.variation import merged, varied
 from packcore.pack.materialization import SAMPLE
 from packcore.pack.sweep import Database
 
@@ -115,11 +115,21 @@ class Nursery:
         self.read = [key for key in self.blueprint.plans if key in read]
         self.slicers = [_slicer(ground, name) for name in ground.authored]
 
-    def drawn(self, count: int) -> list[Database]:
-        return [self._one() for _ in range(count)]
+    def drawn(self, count: int, streaks: float = 0.08) -> list[Database]:
+        """`streaks` is the share of them that have ids or days in a row."""
+        return [
+            draw(self.blueprint, self._streaky(), self.rng) if self.rng.random() < streaks else self._one()
+            for _ in range(count)
+        ]
 
     def near(self, databases: Sequence[Database], count: int) -> list[Database]:
-        return [varied(self.rng.choice(databases), self.blueprint, self.read, self.rng) for _ in range(count)]
+        return [self._bred(*self.rng.choices(databases, k=2)) for _ in range(count)]
+
+    def _bred(self, one: Database, other: Database) -> Database:
+        rows = sum(len(database.get(key, ())) for database in (one, other) for key in self.read)
+        if rows <= 2 * _MANY_ROWS and self.rng.random() < 0.15:
+            return merged(one, self.rng.choice((one, other, other)), self.blueprint, self.rng)
+        return varied(one, self.blueprint, self.read, self.rng)
 
     def _one(self) -> Database:
         if self.slicers and self.rng.random() < 0.2:
@@ -145,6 +155,18 @@ class Nursery:
             rows = {key: rows.get(key, rng.randint(1, 2)) for key in self.blueprint.plans}
         nulls, repeats = rng.choice((0, 0, 0.1, 0.3)), rng.choice((0, 0.2, 0.5))
         return Style(rows, nulls, variety, repeats, aim=rng.choice((0, 0.6, 1)), runs=rng.choice((0, 0, 0, 0.5)))
+
+    def _streaky(self) -> Style:
+        """Chance never has one user log in on five days running."""
+        rng, schema = self.rng, self.blueprint.schema
+        lengths = [*self.hints.counts, *(span.days for span in self.hints.spans)]
+        length = rng.choice([length for length in lengths if 2 < length <= _MANY_ROWS] or [4])
+        parents = {link.parent for key in self.read for link in schema.tables[key].foreign_keys if link.parent != key}
+        rows = {
+            key: rng.randint(length - 1, length + 4) if key in self.read and key not in parents else rng.randint(1, 2)
+            for key in self.needed
+        }
+        return Style(rows, 0, rng.choice(((1, 1), (1, 2), (1, 3))), aim=0.8, streaks=True)
 
     def _fixed_kin(self, ground: Ground, column: Column) -> list[str]:
         """A column that is joined to a fixed table needs that table's values."""

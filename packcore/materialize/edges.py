@@ -8,14 +8,13 @@ from decimal import Decimal
 from uuid import UUID
 
 from packcore.engine.schema import Column
-from packcore.materialize.families import Family, family_of
+from packcore.materialize.families import Family, family_of, is_id
 from packcore.materialize.hints import Hints, Literal
 
 Weights = dict[str, float]
 """Candidate values as text, each with how likely it is. Those that do not fit the column are dropped later."""
 
 _WORDS = "Ash Birch Cedar Elm Fir Hazel Larch Maple Oak Pine Rowan Willow Yew".split()  # noqa: SIM905
-_ID = r"(?<!pa)(?<!val)(?<!b)id$"
 _IDS = ["1", "2", "3", "4", "1", "2", "3", "0", "5", "6", "7", "10", "25", "100", "1237", "9041"]
 """None is negative. DuckDB happens to sort groups whose keys lie close, so one lies far: ORDER BY must be asked for."""
 _SPARE = 0.02
@@ -30,10 +29,10 @@ def edge_values(column: Column, hints: Hints, now: datetime, authored: list[str]
     loose = hints.loose if is_read else []
     # Students may take the author's rows as a sign of what a column holds: a phone number is never "Ash".
     is_foreign = family == Family.TEXT and len(authored) > 1
-    is_id = family == Family.INTEGER and bool(column.counter or re.search(_ID, column.name))
     return mixed(
-        (1, [] if is_foreign else _like(authored, _IDS if is_id else _common(family, column, now))),
+        (1, [] if is_foreign else _like(authored, _IDS if is_id(column) else _common(family, column, now))),
         (_LAST_RESORT if is_foreign else _SPARE, _spare(family, now)),
+        (_SPARE, _days_around(tested) if family in (Family.DATE, Family.TIMESTAMP) else []),
         (1.5, authored),
         (1, _apart(family, hints, tested, now) if is_read else []),
         (0.7, _ragged(tested) if family == Family.TEXT and column.name in hints.reshaped else []),
@@ -83,6 +82,12 @@ def _apart(family: Family, hints: Hints, tested: list[Literal], now: datetime) -
             yield from [str(anchor)] * 2
             for sign in (-1, 1) if anchors else (1,):
                 yield from (str(anchor + sign * distance) for distance in (whole - step, whole, whole, whole + step))
+
+
+def _days_around(tested: list[Literal]) -> Iterator[str]:
+    """So that a streak of days can cross a literal."""
+    for moment in [*_moments(tested)][:4]:
+        yield from (str(moment.date() + timedelta(days=days)) for days in range(-8, 9))
 
 
 def _ragged(tested: list[Literal]) -> Iterator[str]:

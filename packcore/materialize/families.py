@@ -1,5 +1,6 @@
 """Column types, sorted by the kind of value that they need."""
 
+import re
 from enum import Enum, auto
 
 from sqlglot import exp
@@ -41,3 +42,8 @@ _TYPES = {
 
 def family_of(column: Column) -> Family:
     return next((family for family, types in _TYPES.items() if column.declared.this in types), Family.TEXT)
+
+
+def is_id(column: Column) -> bool:
+    is_named_so = column.name.endswith("id") and not re.search(r"(paid|valid|(^|_)bid)$", column.name)
+    return family_of(column) == Family.INTEGER and (is_named_so or column.counter is not None)

@@ -31,6 +31,12 @@ class Style:
     """The chance that a column favours values that pass the task's conditions."""
     runs: float = 0
     """The chance that a column's values are neighbours."""
+    streaks: bool = False
+    """Whether ids and days tend to count up from row to row."""
+
+
+class _Streak(list[str]):
+    """A palette whose values go to the rows in turn."""
 
 
 def draw(blueprint: Blueprint, style: Style, rng: Random) -> Database:
@@ -49,16 +55,18 @@ def in_schema_order(database: Database, blueprint: Blueprint) -> Database:
 
 def _palettes(plan: TablePlan, style: Style, shared: dict[tuple[str, str], list[str]], rng: Random) -> Palettes:
     palettes: Palettes = {}
-    least, most = style.variety
+    (least, most), rows = style.variety, style.rows[plan.key]
     for position, pool in plan.pools.items():
         size = least + int(rng.random() * (most - least + 1))
         kin = shared.get(plan.kin[position], ())
-        if pool.aimed and rng.random() < style.aim and not kin:
+        if style.streaks and rng.random() < plan.counts_up[position] and (streak := pool.streak(rng, rows)):
+            palette: list[str] = _Streak(streak)
+        elif pool.aimed and rng.random() < style.aim and not kin:
             palette = pool.aimed.draw(rng, size)
         elif common := [value for value in kin if value in pool.weights]:
             palette = common if rng.random() < 0.8 else common + pool.draw(rng, 1)
         elif style.runs and rng.random() < style.runs:
-            palette = pool.run(rng, max(size, style.rows[plan.key] + 1))
+            palette = pool.run(rng, max(size, rows + 1))
         else:
             palette = pool.draw(rng, size)
         palettes[position] = palette
@@ -119,6 +127,15 @@ class TableDraw:
                 self._keep(row)
         return self.rows
 
+    def adopt(self, rows: Sequence[Row]) -> list[Row]:
+        """Adds those that break no key and whose parents are there before them, so they close no circle."""
+        for row in rows:
+            references = (tuple([row[position] for position in link.positions]) for link in self.plan.links)
+            has_parents = all(None in own or own in found for own, found in zip(references, self.parents, strict=True))
+            if has_parents and not self._clashes(list(row)):
+                self._keep(row)
+        return self.rows
+
     def alter(self, index: int, positions: set[int]) -> list[Row]:
         """A row's references to its own table must not be among the positions: they could close a circle."""
         for key, taken in zip(self.plan.keys, self.taken, strict=True):
@@ -158,7 +175,8 @@ class TableDraw:
                 elif widely:
                     cells[position] = pool.draw(self.rng, 1)[0]
                 else:
-                    in_turn = pool.turns[number] if number < len(pool.turns) else None
+                    turns = palette if isinstance(palette, _Streak) else pool.turns
+                    in_turn = turns[number] if number < len(turns) else None
                     cells[position] = in_turn or palette[int(chance() * len(palette))]
         for bond in plan.bonds:
             if tuple([cells[position] for position in bond.positions]) not in bond.legal:

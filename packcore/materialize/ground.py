@@ -1,7 +1,7 @@
 """What all of a pack's tasks stand on: a schema that runs, its facts, and the author's data, known to be legal."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -84,7 +84,7 @@ def _require_running_ddl(domain: Domain, path: Path) -> None:
     try:
         schema = schema_of(domain)
         if domain.dialect == dialects.NATIVE:
-            Instance(schema, AUTHOR_LIMITS).execute(domain.ddl)
+            Instance(replace(schema, tables={}, views={}), AUTHOR_LIMITS).execute(domain.ddl)
         list(violations(Sandbox(schema, AUTHOR_LIMITS), rules_of(schema)))
     except Rejected as rejected:
         step = f'Mend it, or set "dialect" if it is not written for {domain.dialect}.'

@@ -1,12 +1,14 @@
 """The values that each column may take. DuckDB tries every candidate against the column's type and its CHECKs."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property, lru_cache
-from itertools import accumulate, product
+from itertools import accumulate, groupby, product
 from math import inf, prod
 from random import Random
 from typing import Any
@@ -68,6 +70,37 @@ class Pool:
             return self.draw(rng, count)
         start = max(0, self.ascending.index(self.draw(rng, 1)[0]) - rng.randrange(count))
         return list(self.ascending[start : start + count])
+
+    def streak(self, rng: Random, count: int) -> list[str]:
+        """Whole numbers or days in a row, perhaps with one left out or repeated. None if the column has no such."""
+        if not self._streaks:
+            return []
+        (value,) = self.draw(rng, 1)
+        streak = next((s for s in self._streaks if value in s and len(s) >= count), max(self._streaks, key=len))
+        if "1" in streak and rng.random() < 0.6:
+            start = streak.index("1")
+        else:
+            start = streak.index(value) - rng.randrange(count) if value in streak else rng.randrange(len(streak))
+        values = streak[max(0, min(start, len(streak) - count - 1)) :][: count + 1]
+        place, flaw = rng.randrange(len(values)), rng.random()
+        values[place : place + 1] *= 0 if flaw < 0.25 else 2 if flaw < 0.4 else 1
+        return values
+
+    @cached_property
+    def _streaks(self) -> list[list[str]]:
+        steps = {step: value for value in self.ascending if (step := _step_of(value)) is not None}
+        streaks = groupby(enumerate(steps), lambda pair: pair[1] - pair[0])
+        return [streak for _, pairs in streaks if len(streak := [steps[step] for _, step in pairs]) > 2]
+
+
+def _step_of(value: str) -> int | None:
+    """
+    >>> [_step_of(value) for value in ("-3", "2.50", "0001-01-02", "0001-01-02 00:00:00", "0001-01-02 09:30:00")]
+    [-3, None, 2, 2, None]
+    """
+    if day := re.fullmatch(r"(\d{4}-\d\d-\d\d)( 00:00:00(\+00)?)?", value):
+        return date.fromisoformat(day[1]).toordinal()
+    return int(value) if re.fullmatch(r"-?\d+", value) else None
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,8 @@ def sweep_of(
     for number in range(1, _ROUNDS[1] + 1):
         parents = search.parents(size)
         bred = nursery.near(parents, count * 2 // 5) if parents else []
-        search.look_at(bred + nursery.drawn(count // 2 if len(search.cases) < size or not parents else 0))
+        is_short = len(search.cases) < size or search.fruitful < size // 10 or not parents
+        search.look_at(bred + nursery.drawn(count // 2 if is_short else 0, streaks=0.5))
         before, progress = progress, search.progress(size)
         if number >= _ROUNDS[0] and progress == before:
             break
@@ -64,6 +65,10 @@ class _Search:
         self.dropped = Counter[str]()
         self.seen: set[str] = set()
         self.repaired: list[Database] = []
+
+    @property
+    def fruitful(self) -> int:
+        return sum(not case.is_barren for case in self.cases)
 
     def look_at(self, databases: Sequence[Database]) -> None:
         batch, cases = self._admitted(databases)
@@ -87,8 +92,7 @@ class _Search:
     def progress(self, size: int) -> tuple[int, int, int]:
         """Rough, so that a few more of a common kind are no reason to go on."""
         killed = sum(min(len(killers), 4).bit_length() for killers in self.killers.values())
-        fruitful = sum(not case.is_barren for case in self.cases)
-        return killed, min(fruitful, size // 2).bit_length(), min(len(self.cases), size) * 10 // size
+        return killed, min(self.fruitful, size // 2).bit_length(), min(len(self.cases), size) * 10 // size
 
     def best(self, size: int) -> list[Case]:
         best: list[Case] = []

@@ -8,6 +8,9 @@ from packcore.materialize.generate import Palettes, Style, TableDraw, in_schema_
 from packcore.pack.sweep import Database, Row
 
 _STYLE = Style({}, nulls=0.1, variety=(2, 4), repeats=0.8)
+_ID_SHIFT = 26
+_LARGEST_BYTE = 127
+"""Every integer type holds this."""
 
 
 def varied(database: Database, blueprint: Blueprint, keys: list[str], rng: Random) -> Database:
@@ -17,6 +20,24 @@ def varied(database: Database, blueprint: Blueprint, keys: list[str], rng: Rando
         # Orphans go at once: a later step could give one a new parent among its own descendants.
         database = without_orphans(database | {plan.key: _step(database, plan, blueprint, rng)}, blueprint.schema)
     return in_schema_order(database, blueprint)
+
+
+def merged(one: Database, other: Database, blueprint: Blueprint, rng: Random) -> Database:
+    """Both at once, with all or some of the other's ids changed.
+
+    A case that is rare alone never comes twice by chance, as it must to show an order or a repeat.
+    """
+    database, share = dict(one), rng.choice((0.5, 1))
+    for key, plan in blueprint.plans.items():
+        if rows := other.get(key):
+            ids = {position for position in sorted(plan.ids) if rng.random() < share}
+            moved = [tuple(_moved(cell) if p in ids else cell for p, cell in enumerate(row)) for row in rows]
+            database[key] = TableDraw(plan, _STYLE, database, {}, rng).adopt(moved)
+    return in_schema_order(database, blueprint)
+
+
+def _moved(id: str | None) -> str | None:
+    return id if id is None or int(id) + _ID_SHIFT > _LARGEST_BYTE else str(int(id) + _ID_SHIFT)
 
 
 def _step(database: Database, plan: TablePlan, blueprint: Blueprint, rng: Random) -> list[Row]:
