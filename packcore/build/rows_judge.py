@@ -10,6 +10,7 @@ from packcore.checks.fairness import Question
 from packcore.checks.finding import Findings
 from packcore.checks.marking import Request
 from packcore.engine import watchdog
+from packcore.engine.ddl import schema_of
 from packcore.engine.inserts import inserts_of
 from packcore.engine.legality import violations
 from packcore.engine.parsing import Statement, parse
@@ -17,8 +18,10 @@ from packcore.engine.query import Query, require_allowed
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Table
 from packcore.engine.script import rows_of
+from packcore.engine.session import Script, State
 from packcore.files import Source
 from packcore.grading.student_rows import exam_on, finding_on
+from packcore.materialize.effects.scripts import author_bench
 from packcore.materialize.ground import ground_of
 from packcore.materialize.question import question_of
 from packcore.pack.pack import Pack
@@ -36,12 +39,15 @@ class RowsJudge:
         self.task = pack.tasks[exam.generated.materialization.task_id]
         self.ground = ground_of(pack)
         self.schema = self.ground.schema
+        self.setup = exam.generated.materialization.setup_sql if self.task.kind == "select" else None
+        """A select task's variants hold what its setup leaves. The other kinds run theirs on each variant."""
+        self.found_schema = schema_of(exam.prepared.domain) if self.setup else self.schema
 
     def findings(self, request: Request, plain_only: bool) -> Findings:
         try:
             with watchdog.cpu_limit(self.limits.total_cpu_seconds), watchdog.memory_limit(self.limits.memory_mb):
-                database = self._database(request.text)
-                inserts = inserts_of(database, self.schema)
+                database = self._as_answers_find(self._database(request.text))
+                inserts = inserts_of(database, self.found_schema)
                 self._require_one_answer(database, inserts)
         except Rejected as rejected:
             return request.found(rejected.verdict, rejected.message)
@@ -84,9 +90,19 @@ class RowsJudge:
             raise _refusal(f"line {statement.line}: The database has no such table.")
         return table.key
 
+    def _as_answers_find(self, database: Database) -> Database:
+        if not self.setup:
+            return database
+        schema = schema_of(self.exam.domain)
+        try:
+            state = Script(self.setup, schema.dialect).run(State.of(schema, database), author_bench(schema)).state
+        except Rejected as rejected:
+            raise _refusal("The task's setup does not run on these rows.") from rejected
+        return {key: state.rows[key] for key in state.schema.tables if state.rows.get(key)}
+
     def _require_one_answer(self, database: Database, inserts: str) -> None:
         """The reason is not given: this message may reach a student, and would tell of the reference."""
-        backwards = inserts_of({key: rows[::-1] for key, rows in database.items()}, self.schema)
+        backwards = inserts_of({key: rows[::-1] for key, rows in database.items()}, self.found_schema)
         alts = [source.text for source in self.pack.solutions[self.task.id].alts.values()]
         right = [Request(text, ()) for text in (self.exam.generated.materialization.solution_sql, *alts)]
         findings = (finding_on(exam_on(self.exam, rows), one, True) for rows in (inserts, backwards) for one in right)
@@ -107,7 +123,7 @@ class RowsJudge:
         if pack.solutions[self.task.id].reference is None:
             reference = Source(pack.folder, self.exam.generated.materialization.solution_sql.encode())
             pack = replace(pack, solutions={self.task.id: Solutions(reference)})
-        return question_of(pack, self.task, self.schema)[0]
+        return question_of(pack, self.task, self.found_schema)[0]
 
 
 def _refusal(problem: str) -> Rejected:

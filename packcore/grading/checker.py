@@ -40,7 +40,10 @@ class Answer:
     """What the student handed in for this task so far, oldest first. The last is this answer."""
     reference: str
     query: Callable[[str], Result]
-    """Runs a SELECT in the pack's dialect on the task's public sample. Raises `Rejected` if it does not run."""
+    """Runs SQL in the pack's dialect on the task's public sample, after its setup. Raises `Rejected` if it fails.
+
+    For a select task it takes a query. For the other kinds it takes a script, and gives its last statement's result.
+    """
 
     @property
     def tree(self) -> exp.Expr:

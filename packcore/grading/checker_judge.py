@@ -13,6 +13,7 @@ from pydantic import ConfigDict, ValidationError, validate_call
 
 from packcore.checks.finding import Findings
 from packcore.checks.marking import Request
+from packcore.checks.sample import run_on_sample
 from packcore.engine import watchdog
 from packcore.engine.ddl import schema_of
 from packcore.engine.parsing import parse
@@ -60,7 +61,10 @@ class CheckerJudge:
         return Answer(text, made.kind, dialect, statements, versions, made.solution_sql, self._query)
 
     def _query(self, sql: str) -> Result:
-        generated, schema = self.exam.generated, schema_of(self.exam.domain)
+        generated = self.exam.generated
+        if generated.materialization.kind != "select":
+            return run_on_sample(self.exam, sql).result
+        schema = schema_of(self.exam.prepared.domain)
         sample = loaded(generated.data[generated.materialization.sample.id].text, schema, self.exam.limits)
         return sample.run(prepare(sql, schema, self.exam.limits))
 

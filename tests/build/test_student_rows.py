@@ -105,3 +105,33 @@ def test_ties_facts_and_fixed_tables_bind_students_rows(built, is_made_elsewhere
     notes = built.read("out/notes.txt").splitlines()
     assert [note.split(":")[0] for note in notes] == [f"homework/top/{student}" for student in ("guest", "rich", "tie")]
     assert built.score("ann", "first") == built.score("bob", "first") == 1
+
+
+def test_rows_and_checkers_serve_every_kind_of_task(built):
+    """Each answer is wrong only on an order with one odd id. A setup runs on the student's rows too."""
+    references = {
+        "purge": "DELETE FROM orders WHERE total >= 100",
+        "view": "CREATE VIEW large AS SELECT id FROM orders WHERE total >= 100",
+        "copied": "SELECT id FROM archive WHERE total >= 100",
+    }
+    setup = "CREATE TABLE archive AS SELECT id, total FROM orders"
+    kinds = {"purge": {"kind": "dml"}, "view": {"kind": "ddl"}, "copied": {"setup": setup}}
+    built.add_pack("mixed", SHOP_DDL, references, kinds)
+    built.packcore("approve", "mixed")
+    for task, reference in references.items():
+        built.write(f"homework/mixed/ann/{task}.sql", reference)
+        built.write(f"homework/mixed/dee/{task}.sql", f"{reference} AND id <> 424242")
+    built.write(
+        "checkers/after.py",
+        "def after(answer):\n"
+        "  sql = answer.text if answer.kind == 'select' else answer.text + '; SELECT id FROM orders'\n"
+        "  return 0, str(answer.query(sql).columns)",
+    )
+    built.write("course.toml", EVERYONE + 'tasks = "mixed"\nchecker = "after"\nweight = 0')
+    built.doit()
+    assert {built.message("dee", task) for task in references} == {"Advice: ('id',)"}
+    for task in references:
+        built.write(f"homework/mixed/eve/{task}.check.sql", RARE)
+    built.doit()
+    assert built.read("out/notes.txt") == ""
+    assert [built.score(student, task) for student in ("ann", "dee") for task in references] == [1, 1, 1, 0, 0, 0]
