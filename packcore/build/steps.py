@@ -33,7 +33,7 @@ from packcore.materialize.refresh import refreshed
 from packcore.materialize.report import report_hash, report_of
 from packcore.materialize.verification import validate, verify
 from packcore.pack.approval import require_approval
-from packcore.pack.generated import REPORT_FILE
+from packcore.pack.generated import REPORT_FILE, materialization_path
 from packcore.pack.pack import Pack, pack_folders
 
 TROUBLE = (Refusal, OSError, sqlite3.Error)
@@ -168,7 +168,12 @@ class Collect(Step):
 
     def run(self, depot: Depot) -> None:
         require_approval(self.pack)
-        collection.collect(depot, self.pack, pile_of(self.course, self.pack))
+        pile = pile_of(self.course, self.pack)
+        if any(
+            one.answers and not collection.is_handed_in(depot, self.pack, pile, id) for id, one in pile.handins.items()
+        ):
+            self.course.workers.submit(int)  # they are about to be needed, and can start meanwhile
+        collection.collect(depot, self.pack, pile)
 
 
 @dataclass(frozen=True)
@@ -220,9 +225,17 @@ class Verify(Step):
         if not folders:
             raise Refusal(Fault(self.course.root / "packs", "", "There is no pack to verify. Run `packcore init`."))
         terms = settings.limits, settings.postgres_url_env, self.course.workers
-        if faults := [fault for folder in folders for fault in verify(folder, *terms)]:
+        excused = set(self._never_made())
+        if faults := [fault for folder in folders for fault in verify(folder, *terms) if fault.file not in excused]:
             raise Refusal(*dict.fromkeys(faults))
         print(f"{counted(len(folders), 'pack')} verified.")
+
+    def _never_made(self) -> Iterator[Path]:
+        """The files that a task marked by hand may lack."""
+        for pack in self.course.packs.values():
+            for task in pack.tasks:
+                if not self.course.needs_data(pack, task):
+                    yield from (pack.folder / "solutions" / f"{task}.sql", materialization_path(pack.folder, task))
 
 
 def as_problem(error: Exception, root: Path) -> str:

@@ -1,6 +1,8 @@
 """CheckResult → TaskScore: partial credit, lateness, the version that counts, and overrides."""
 
 from collections.abc import Collection, Sequence
+from datetime import timedelta
+from functools import cache
 from typing import NamedTuple
 
 from packcore.checks.finding import Finding, overall
@@ -22,6 +24,8 @@ class Outcome(NamedTuple):
     verdict: Verdict
     credit: float | None
     message: str
+    penalty_percent: float = 0
+    points: float | None = None
 
 
 class TaskScorer:
@@ -31,7 +35,7 @@ class TaskScorer:
         self._pack, self._task, self._terms, self._formulas = pack, task, terms, formulas
         self._generated = generated
         self._points = tidy(terms.points)
-        self._outcomes: dict[tuple[Mark, ...], Outcome] = {}
+        self._earned = cache(self._after_penalty)  # a class has few distinct outcomes
 
     def score(self, student: str, versions: Sequence[Marked] | None) -> TaskScore:
         """`versions` is None if nothing was handed in, and empty if nothing was in time."""
@@ -45,24 +49,24 @@ class TaskScorer:
         return self._overridden(score, override, fingerprint(versions)) if override else score
 
     def _version_score(self, student: str, marked: Marked) -> TaskScore:
-        outcome = self._outcomes.get(marked.marks) or self._outcomes.setdefault(
-            marked.marks, self._outcome(marked.marks)
-        )
-        verdict, credit, message = outcome
-        points = None
-        if credit is not None:
-            lateness = self._terms.due(student).lateness(marked.version)
-            penalty = penalty_percent(self._terms.deadline, lateness)
-            points = tidy(self._points * credit * (100 - penalty) / 100)
-            if lateness:
-                message = f"{message} Late by {lateness}{f': {penalty:g}% off' if penalty else ''}.".lstrip()
-            if self._formulas.has_task_score:
-                timing = submitted_at(marked.version), lateness, penalty
-                attempt = Attempt(self._pack, student, self._task, verdict, marked.marks, self._points, credit, *timing)
-                points = self._formulas.task_score(attempt, points)
+        lateness = self._terms.due(student).lateness(marked.version)
+        verdict, credit, message, penalty, points = self._earned(marked.marks, lateness)
+        if self._formulas.has_task_score and credit is not None and points is not None:
+            timing = submitted_at(marked.version), lateness, penalty
+            attempt = Attempt(self._pack, student, self._task, verdict, marked.marks, self._points, credit, *timing)
+            points = self._formulas.task_score(attempt, points)
         return TaskScore(
             self._pack, student, self._task, verdict, points, self._points, marked.checked_at, message, marked.version
         )
+
+    def _after_penalty(self, marks: tuple[Mark, ...], lateness: timedelta) -> Outcome:
+        outcome = self._outcome(marks)
+        if outcome.credit is None:
+            return outcome
+        penalty = penalty_percent(self._terms.deadline, lateness)
+        late = f" Late by {lateness}{f': {penalty:g}% off' if penalty else ''}." if lateness else ""
+        points = tidy(self._points * outcome.credit * (100 - penalty) / 100)
+        return outcome._replace(message=(outcome.message + late).lstrip(), penalty_percent=penalty, points=points)
 
     def _best(self, scores: Sequence[TaskScore]) -> TaskScore:
         """Of equals, the latest. An unscored version might be the best, unless another has full marks."""

@@ -9,6 +9,7 @@ from packcore.grading.settings import Deadline, Extension
 
 UNDATED = "undated"
 VERSION_FORMAT = "%Y%m%dT%H%M%SZ"
+_IN_TIME = timedelta()
 
 
 def submitted_at(version: str) -> datetime | None:
@@ -25,7 +26,7 @@ class Due(NamedTuple):
         return not self.hard or (submitted_at(version) or self.hard) <= self.hard
 
     def lateness(self, version: str) -> timedelta:
-        return max((submitted_at(version) or self.soft) - self.soft, timedelta()) if self.soft else timedelta()
+        return max((submitted_at(version) or self.soft) - self.soft, _IN_TIME) if self.soft else _IN_TIME
 
 
 def due_of(deadline: Deadline, extensions: Iterable[Extension], zone: tzinfo | None) -> Due:

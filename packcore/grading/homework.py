@@ -1,12 +1,15 @@
 """`homework/<pack>/`: whose answers these are, to which tasks, and from when."""
 
+import marshal
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from packcore.digest import digest_bytes
@@ -169,7 +172,7 @@ class _Reader:
 
     def _entries(self, folder: os.PathLike[str]) -> Iterator[os.DirEntry[str]]:
         with os.scandir(folder) as listing:
-            entries = sorted(listing, key=lambda entry: entry.name)
+            entries = sorted(listing, key=attrgetter("name"))
         for entry in entries:
             if entry.is_symlink():
                 self._stray(entry, "A link could point at a reference. Replace it with what it points at.")
@@ -211,5 +214,6 @@ def _content(path: str) -> bytes:
         os.close(file)
 
 
-def _hash(contents: object) -> str:
-    return digest_bytes(ascii(contents).encode())
+def _hash(contents: list[Any]) -> str:
+    """Format 2 is the last that depends on values alone, and it is several times quicker than JSON."""
+    return digest_bytes(marshal.dumps(contents, 2))

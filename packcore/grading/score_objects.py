@@ -14,15 +14,18 @@ from packcore.grading.standings import Column, Standings
 
 
 def store_scores(depot: Depot, course: Course, standings: Standings, everyone: bool) -> None:
-    """`everyone` says that totals may have moved even where no TaskScore did."""
+    """`everyone` says that the policy is new, so that any score may have moved though no result did."""
     moved = set(standings.students) if everyone else set()
     with depot.transaction():
         for place, column in standings.columns.items():
+            sheet = depot.passport(Kind.SHEET.id(*place))
+            if sheet and sheet.is_made_from(column.ledger) and not everyone:
+                continue
             hash = digest_bytes(ascii([column.ledger.hash, [_body(score) for score in column.scores]]).encode())
-            if everyone or not depot.holds(Kind.SHEET.id(*place), hash):
+            if not sheet or sheet.hash != hash:
                 docket = Docket(depot, course, course.packs[place[0]], place[1])
                 moved.update(passport.place[2] for passport in depot.put(list(_moved_task_scores(docket, column))))
-                depot.put([Entry(Kind.SHEET.id(*place), None, [column.ledger], hash)])
+            depot.put([Entry(Kind.SHEET.id(*place), None, [column.ledger], hash)])
         for student in filter(moved.__contains__, standings.students):
             _, packs, final = standings.students[student]
             entries = []

@@ -96,11 +96,12 @@ def _score_task(
     if stored is None or not ledger.is_current(depot, course, pack, task):
         raise Refusal(Fault(pack.folder, task, "Its answers have not been checked as things stand now. Run doit."))
     passport, answers, notes = ledger.read_ledger(stored)
-    terms, names = course.terms[pack.name, task], {folded(student): student for student in answers}
+    terms = course.terms[pack.name, task]
+    by_key = {keys.get(student) or folded(student): versions for student, versions in answers.items()}
     scorer = TaskScorer(pack.name, task, terms, made_of(depot, pack, task)["generated"], formulas)
     scores = []
     for student, key in keys.items():
-        versions = answers[names[key]] if key in names else None
+        versions = by_key.get(key)
         scores.append(scorer.score(student, versions))
         if key in terms.overrides:
             standings.fingerprints[pack.name, task, student] = fingerprint(versions)

@@ -112,9 +112,7 @@ def test_an_override_survives_regrading_and_is_flagged_when_the_answer_changes(b
 def test_a_task_marked_by_hand_needs_no_reference(built):
     essay = {"id": "essay", "kind": "select", "statement": "Explain your index."}
     built.write("packs/shop/tasks.json", [*built.json("packs/shop/tasks.json"), essay])
-    built.write("packs/shop/solutions/essay.sql", "SELECT id FROM orders")
     built.packcore("approve", "shop")
-    built.remove("packs/shop/solutions/essay.sql")
     built.write("homework/shop/ann/essay.sql", "-- Because it is selective.")
     by_hand = '[[credit]]\ntasks = "shop:essay"\nby_hand = true\npoints = 5\n'
     assert "1 answer left to mark by hand" in graded(built, by_hand)
@@ -122,6 +120,9 @@ def test_a_task_marked_by_hand_needs_no_reference(built):
     graded(built, by_hand + '[[overrides]]\nstudent = "ann"\ntask = "shop:essay"\nscore = 4\nreason = "Good."')
     assert built.grades()["ann"]["total"] == "7"
     assert built.plan() == {}
+    built.doit("verify")
+    built.write("course.toml", "")
+    assert "has no reference" in built.doit("verify", fails=True)
 
 
 def test_scoring_py_replaces_any_level(built):
