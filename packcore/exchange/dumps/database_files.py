@@ -15,7 +15,8 @@ SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL AND name NOT LIK
 ORDER BY type != 'table', rowid"""
 _DUCKDB_DEFINITIONS = """
 SELECT sql FROM (
-  SELECT 0, oid, 'CREATE SCHEMA "' || replace(schema_name, '"', '""') || '"' FROM duckdb_schemas() WHERE NOT internal
+  SELECT 0, oid, 'CREATE SCHEMA IF NOT EXISTS "' || replace(schema_name, '"', '""') || '"'
+  FROM duckdb_schemas() WHERE NOT internal
   UNION ALL SELECT 1, sequence_oid, sql FROM duckdb_sequences()
   UNION ALL SELECT 2, table_oid, sql FROM duckdb_tables()
   UNION ALL SELECT 3, index_oid, sql FROM duckdb_indexes()

@@ -3,22 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from sqlglot import exp
+
 from packcore.engine import dialects
 from packcore.engine.commands import reread
 from packcore.engine.ddl import apply, is_idle
 from packcore.engine.ddl.create import resolve_keys
 from packcore.engine.legality import rules_of, violations
-from packcore.engine.lexing import code_of, split
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.parsing import parse
 from packcore.engine.sandbox import Instance, Sandbox
 from packcore.engine.schema import Schema
-from packcore.exchange.dumps.dump import NAME, Dump, Piece
-from packcore.exchange.dumps.scripts import bare, subject_of
+from packcore.exchange.dumps.dump import Dump, Piece
+from packcore.exchange.dumps.spelling import NAME, bare, subject_of, table_text
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected
 
-_TABLE = re.compile(rf"(?is)(CREATE\s+(?:\w+\s+)?TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?{NAME})\s*\(")
 _CONSTRAINT = re.compile(r"(?i)(CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|KEY|INDEX|FULLTEXT|SPATIAL|EXCLUDE)\b")
 _COLUMN = re.compile(
     rf"(?is)({NAME})\s*(.*?)(?=\s+(?:NOT|NULL|DEFAULT|CHECK|REFERENCES|PRIMARY|GENERATED|COLLATE)\b|$)"
@@ -67,7 +67,7 @@ class _Keeper:
             self.refused = list(reasons)
             return self.offer_again()
         for piece, reason in reasons.items():
-            if _TABLE.match(piece.sql):
+            if table_text(piece.sql, self.dump.dialect):
                 raise piece.place.refusal(f"This table cannot be read: {reason.rstrip('.')}. Check --dialect.")
             self.dump.notes.append(f"Left out `{_excerpt(piece.sql)}`: {reason}")
         return None
@@ -82,23 +82,23 @@ class _Keeper:
         return None
 
     def _add_in_part(self, piece: Piece) -> bool:
-        if not (head := _TABLE.match(piece.sql)):
+        if not (table := table_text(piece.sql, self.dump.dialect)):
             return False
-        body, tail = _bracketed(piece.sql[head.end() :], self.dump.dialect)
-        parts: list[str] = []
-        changes = [f"`{_excerpt(tail)}` is left out"] if tail and not tail.upper().startswith("PARTITION") else []
-        for part in sorted(split(body, self.dump.dialect, ","), key=lambda part: bool(_CONSTRAINT.match(part))):
-            fitting = next((form for form in _plainer(part) if self._runs(_table(head[1], [*parts, form]))), None)
-            if fitting is None and not _CONSTRAINT.match(part):
+        kept: dict[int, str] = {}
+        is_plain = not table.options or table.options.upper().startswith("PARTITION")
+        changes = [] if is_plain else [f"`{_excerpt(table.options)}` is left out"]
+        for place, part in sorted(enumerate(table.parts), key=lambda placed: _dependence(placed[1])):
+            forms = _plainer(part, self.dump.dialect)
+            if fitting := next((form for form in forms if self._runs(_table(table.head, kept | {place: form}))), None):
+                kept[place] = fitting
+            elif not _CONSTRAINT.match(part):
                 return False
-            parts += filter(None, [fitting])
             if fitting != part:
-                changes.append(
-                    f"`{_excerpt(part)}` " + (f"becomes `{_excerpt(fitting)}`" if fitting else "is left out")
-                )
+                fate = f"becomes `{_excerpt(fitting)}`" if fitting else "is left out"
+                changes.append(f"`{_excerpt(part)}` {fate}")
         if changes:
             self.dump.notes.append(f"In {bare(subject_of(piece.sql))}, {'; '.join(changes)}.")
-        return not self._add([_table(head[1], parts)])
+        return not self._add([_table(table.head, kept)])
 
     def _runs(self, sql: str) -> bool:
         try:
@@ -125,28 +125,25 @@ class _Keeper:
         return schema
 
 
-def _plainer(part: str) -> Iterator[str]:
+def _plainer(part: str, dialect: str) -> Iterator[str]:
     """A column or a constraint as it is, and then with less and less."""
     yield part
     if not _CONSTRAINT.match(part) and (column := _COLUMN.match(part)):
         kept = "".join(f" {words}" for words in ("NOT NULL", "PRIMARY KEY") if words in part.upper())
-        yield from dict.fromkeys([_DEFAULT.sub("", part), f"{column[0]}{kept}", f"{column[1]} TEXT{kept}"])
+        quoted = exp.to_identifier(column[1], quoted=True).sql(dialect) if column[1].isidentifier() else column[1]
+        forms = [_DEFAULT.sub("", part), f"{column[0]}{kept}", f"{column[1]} TEXT{kept}"]
+        yield from dict.fromkeys([*forms, quoted + part.removeprefix(column[1])])
 
 
-def _bracketed(text: str, dialect: str) -> tuple[str, str]:
-    """What comes before the bracket that closes an open one, and what comes after."""
-    depth = 1
-    for bracket in re.finditer(r"[()]", code_of(text, dialect)):
-        depth += 1 if bracket[0] == "(" else -1
-        if not depth:
-            return text[: bracket.start()], text[bracket.end() :].strip()
-    return "", text
+def _dependence(part: str) -> tuple[bool, bool]:
+    """Computed columns need the plain ones, and constraints need both."""
+    return bool(_CONSTRAINT.match(part)), bool(re.search(r"(?i)\bAS\s*\(", part))
 
 
-def _table(head: str, parts: list[str]) -> str:
-    return f"{head} (\n" + ",\n".join(f"  {part}" for part in parts) + "\n)"
+def _table(head: str, parts: dict[int, str]) -> str:
+    return f"{head} (\n" + ",\n".join(f"  {parts[place]}" for place in sorted(parts)) + "\n)"
 
 
 def _excerpt(sql: str) -> str:
-    line = " ".join(sql.split())
+    line = " ".join(sql.replace("`", "").split())
     return line if len(line) <= 70 else f"{line[:69]}…"

@@ -12,10 +12,6 @@ from packcore.pack.sweep import Row
 MOST_BYTES = 128 * 2**20
 MOST_ROWS = 1_000_000
 
-_PART = r'(?:"(?:[^"]|"")+"|`[^`]+`|\[[^\]]+\]|[\w$]+)'
-NAME = rf"{_PART}(?:\.{_PART})*"
-"""A pattern for a name, perhaps quoted and with its schema."""
-
 
 class Place(NamedTuple):
     file: Path
@@ -50,6 +46,8 @@ class Dump:
     """In the order in which they are to be loaded."""
     remarks: dict[str, str] = field(default_factory=dict)
     """COMMENT ON, by "table" or "table.column" as it is spelled."""
+    collations: set[str | None] = field(default_factory=set)
+    """Those of MySQL's tables. None stands for any that ignores case."""
     notes: list[str] = field(default_factory=list)
     left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """Names, by what they are."""

@@ -44,6 +44,26 @@ def links_among(tables: Mapping[str, Columns], keys: Mapping[str, str]) -> Itera
                 yield Link(table, column, holding[0], keys[holding[0]])
 
 
+def parents_first(parents: Mapping[str, Sequence[str]]) -> list[str]:
+    """As far as circles allow.
+
+    >>> parents_first({"orders": ["staff", "shops"], "shops": ["staff"], "staff": ["shops", "staff"]})
+    ['shops', 'staff', 'orders']
+    """
+    order, seen = [], set()
+
+    def visit(table: str) -> None:
+        if table not in seen:
+            seen.add(table)
+            for parent in parents[table]:
+                visit(parent)
+            order.append(table)
+
+    for table in parents:
+        visit(table)
+    return order
+
+
 def _names(link: Link) -> bool:
     """Whether the column's name says that it refers to the parent."""
     column, target = _squeezed(link.column), _squeezed(link.target)

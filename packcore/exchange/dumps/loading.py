@@ -1,7 +1,7 @@
 """A dump's rows, as the engine reads them under the dump's own DDL."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, Schema, Table, quoted
 from packcore.engine.script import rows_of
 from packcore.exchange.dumps.dump import Batch, Dump, Piece, Place
-from packcore.exchange.dumps.scripts import bare
+from packcore.exchange.dumps.spelling import bare
 from packcore.faults import suggestion
 from packcore.pack.sweep import Database, Row
 from packcore.verdict import Rejected
@@ -69,16 +69,37 @@ def _storable(cells: Row, column: Column, table: Table, batch: Batch, dump: Dump
     if kind.is_type(*exp.DataType.TEMPORAL_TYPES) and any(cell and cell.startswith("0000-00") for cell in cells):
         dump.left_out["zero dates, which become NULL, in"].append(name)
         return tuple(None if cell and cell.startswith("0000-00") else cell for cell in cells)
+    if respell := _SPELLINGS.get((dump.dialect, kind.this)):
+        return tuple(None if cell is None else respell(cell) for cell in cells)
     is_whole = column.storage_type.endswith(("INT", "INTEGER"))
     if is_whole and (odd := next((cell for cell in cells if cell and not _WHOLE.fullmatch(cell)), None)):
         raise batch.place.refusal(f'{name} is for whole numbers, but holds "{odd[:40]}". Mend it, or the type.')
-    if column.storage_type.endswith("[]") and dump.dialect == "postgres":
-        return tuple(cell and re.sub(r'"(?:[^"\\]|\\.)*"|[{}]', _as_list, cell) for cell in cells)
     return cells
 
 
-def _as_list(found: re.Match[str]) -> str:
-    return {"{": "[", "}": "]"}.get(found[0], found[0])
+def _list(cell: str) -> str:
+    return re.sub(r'"(?:[^"\\]|\\.)*"|[{}]', lambda found: {"{": "[", "}": "]"}.get(found[0], found[0]), cell)
+
+
+def _amount(cell: str) -> str:
+    """
+    >>> _amount("-$1,000.50"), _amount("1 000,50 ₽")
+    ('-1000.50', '1000.50')
+    """
+    return re.sub(r"[^-\d|]", "", re.sub(r"[.,](?=\d\d\D*$)", "|", cell)).replace("|", ".")
+
+
+def _bits(cell: str) -> str:
+    if re.fullmatch(r"0x[0-9A-Fa-f]+|[1-9]\d*|0", cell):
+        return str(int(cell, 0))
+    return str(int.from_bytes(cell.encode("latin-1", "replace")))
+
+
+_SPELLINGS: dict[tuple[str, exp.DType], Callable[[str], str]] = {
+    ("postgres", exp.DType.ARRAY): _list,
+    ("postgres", exp.DType.MONEY): _amount,
+    ("mysql", exp.DType.BIT): _bits,
+}
 
 
 def _joined(steps: Sequence[Batch | Piece]) -> Iterator[Batch | Piece]:

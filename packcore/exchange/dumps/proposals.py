@@ -144,8 +144,9 @@ def _range(column: Column, values: list[str], literals: set[str]) -> dict[str, A
     numbers, asked = _finite(values), _finite(list(literals))
     if len(numbers) < len(values):
         return {}
-    least = Decimal(1 if family_of(column) == Family.INTEGER or column.scale == 0 else 10 ** -min(column.scale, 2))
-    floors = (floor for floor in (round(least, 2), Decimal(0)) if floor <= min(numbers))
+    is_exact = column.declared.is_type("decimal")
+    step = Decimal(1) if family_of(column) == Family.INTEGER else Decimal(is_exact).scaleb(-min(column.scale, 2))
+    floors = (floor for floor in (step, Decimal(0)) if floor <= min(numbers))
     floor = next((floor for floor in floors if all(floor < number for number in asked)), None)
     tops = (top for pattern, scale in _SCALES.items() if re.search(pattern, column.name) for top in scale)
     top = next((top for top in tops if top / 2 < max(numbers) <= top and all(number < top for number in asked)), None)

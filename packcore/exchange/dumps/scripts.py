@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from packcore.engine.lexing import code_of, without_comments
-from packcore.exchange.dumps.dump import NAME, Batch, Dump, Piece
+from packcore.exchange.dumps.dump import Batch, Dump, Piece
 from packcore.exchange.dumps.literals import copied, inserted
 from packcore.exchange.dumps.scanning import pieces_of
+from packcore.exchange.dumps.spelling import NAME, bare, qualified, subject_of, table_text, with_namespace
 from packcore.pack.domain import Dialect
 
 _SIGNS: dict[Dialect, str] = {
@@ -26,12 +27,6 @@ _FOR_A_SERVER = (
 _KINDS_OF_CODE = "FUNCTION|PROCEDURE|TRIGGER|RULE|EVENT|AGGREGATE|POLICY"
 _CODE = rf"CREATE\s+(?:\w+\s+){{0,3}}?({_KINDS_OF_CODE})\s+(?:IF NOT EXISTS )?({NAME})"
 _VIEW_OPTIONS = re.compile(r"(?i)\s+(ALGORITHM\s*=\s*\w+|DEFINER\s*=\s*\S+|SQL\s+SECURITY\s+\w+)")
-_TABLE_OPTIONS = re.compile(r"(?i)\s+(ENGINE|AUTO_INCREMENT|ROW_FORMAT|(DEFAULT\s+)?CHARSET)\s*=\s*\w+(?=[^()]*$)")
-_ABOUT = re.compile(
-    r"(?is)(?:(?:CREATE|ALTER)\s+(?:\w+\s+){0,2}?(?:TABLE|VIEW)|CREATE\s+(?:UNIQUE\s+)?INDEX\s.*?\bON|INSERT\s+INTO)"
-    rf"\s+(?:IF\s+(?:NOT\s+)?EXISTS\s+)?(?:ONLY\s+)?({NAME})"
-)
-_REFERENCE = re.compile(rf"(?i)\bREFERENCES\s+({NAME})")
 
 
 def dialect_of(text: str) -> Dialect | None:
@@ -41,16 +36,6 @@ def dialect_of(text: str) -> Dialect | None:
     if starts:
         return min(starts, key=starts.__getitem__)
     return "postgres" if re.search(_HINTS_OF_POSTGRES, text, re.IGNORECASE) else None
-
-
-def subject_of(sql: str) -> str:
-    """The table or view that a statement is about, as it is spelled; or nothing."""
-    found = _ABOUT.match(sql)
-    return found[1] if found else ""
-
-
-def bare(name: str) -> str:
-    return re.sub(r'["`\[\]]', "", name).lower()
 
 
 def read_script(text: str, path: Path, dump: Dump) -> None:
@@ -80,15 +65,15 @@ class _Reader:
         elif found := _match(rf"COMMENT\s+ON\s+(?:TABLE|COLUMN)\s+({NAME})\s+IS\s+'(.*)'$", piece.sql):
             self.dump.remarks[found[1]] = found[2].replace("''", "'")
         elif found := _match(rf"DROP\s+(?:TABLE|VIEW)\s+(?:IF\s+EXISTS\s+)?({NAME})", piece.sql):
-            self._forget(self._qualified(found[1]))
+            self._forget(qualified(found[1], self.namespace))
         elif _match(r"(CREATE|ALTER)\s", piece.sql) and not _match(_FOR_A_SERVER, piece.sql):
             self._define(piece)
         elif not _match(rf"{_FOR_A_SERVER}|DROP\s|$", piece.sql):
-            self.dump.contents.append(piece._replace(sql=self._with_namespace(piece.sql)))
+            self.dump.contents.append(piece._replace(sql=with_namespace(piece.sql, self.namespace)))
 
     def add_rows(self, batch: Batch) -> None:
         if not bare(batch.table).startswith("sqlite_"):
-            self.dump.contents.append(batch._replace(table=self._qualified(batch.table)))
+            self.dump.contents.append(batch._replace(table=qualified(batch.table, self.namespace)))
 
     def merge_partitions(self) -> None:
         """To a student, a partitioned table is one table."""
@@ -101,15 +86,18 @@ class _Reader:
     def _define(self, piece: Piece) -> None:
         sql = without_comments(piece.sql, self.dump.dialect, lambda comment: "" if comment[0] != "/" else " ")
         sql = re.sub(r"(?m)[ \t]+$", "", sql).strip()
+        if self.dump.dialect == "duckdb":
+            sql = re.sub(r"(?i)^CREATE\s+SCHEMA\s+(?!IF\s)", "CREATE SCHEMA IF NOT EXISTS ", sql)
         if self.dump.dialect == "mysql":
-            sql = _TABLE_OPTIONS.sub("", _VIEW_OPTIONS.sub("", sql))
-        sql = self._with_namespace(re.sub(r"(?i)^CREATE\s+(MATERIALIZED\s+)?VIEW\b", "CREATE VIEW", sql))
+            sql = self._without_storage_options(sql)
+        sql = re.sub(r"(?i)^CREATE\s+MATERIALIZED\s+VIEW\b", "CREATE VIEW", sql).replace(" ON ONLY ", " ON ")
+        sql = with_namespace(sql, self.namespace)
         if found := _match(_CODE, sql):
             self.dump.left_out[f"{found[1].lower()}s"].append(bare(found[2]))
         elif found := _match(rf"ALTER\s.*\sATTACH\s+PARTITION\s+({NAME})", sql):
-            self.parents[bare(self._qualified(found[1]))] = subject_of(sql)
+            self.parents[bare(qualified(found[1], self.namespace))] = subject_of(sql)
         elif found := _match(rf"CREATE\s+TABLE\s+{NAME}\s+PARTITION\s+OF\s+({NAME})", sql):
-            self.parents[bare(subject_of(sql))] = self._qualified(found[1])
+            self.parents[bare(subject_of(sql))] = qualified(found[1], self.namespace)
         elif not _match(r"ALTER\s.*\sDROP\s+CONSTRAINT\b", sql) or self.dump.definitions:
             self.dump.definitions.append(Piece(piece.place, re.sub(r"(?i)\s+WITH\s+(NO\s+)?DATA$", "", sql)))
 
@@ -122,18 +110,16 @@ class _Reader:
         if self.namespace:
             self.dump.definitions.append(piece)
 
-    def _qualified(self, name: str) -> str:
-        return f"{self.namespace}.{name}" if self.namespace and "." not in name else name
-
-    def _with_namespace(self, sql: str) -> str:
-        """The schema that search_path implies is spelled out, so that `cd.members` and `members` both bind."""
-        if not self.namespace:
-            return sql
-        code = code_of(sql, self.dump.dialect)
-        references = (found for found in _REFERENCE.finditer(sql) if code[found.start()] != "'")
-        for found in reversed([*filter(None, [_ABOUT.match(sql)]), *references]):
-            sql = sql[: found.start(1)] + self._qualified(found[1]) + sql[found.end(1) :]
-        return sql
+    def _without_storage_options(self, sql: str) -> str:
+        """MySQL's say how a table is stored, but for its comment and its collation."""
+        table = table_text(sql, "mysql")
+        if not table or not table.options or re.search(r"(?i)\bSELECT\b", code_of(table.options, "mysql")):
+            return _VIEW_OPTIONS.sub("", sql)
+        if comment := re.search(r"(?is)\bCOMMENT\s*=?\s*'(.*)'", table.options):
+            self.dump.remarks[subject_of(sql)] = comment[1].replace("''", "'")
+        collation = re.search(r"(?i)\bCOLLATE\s*=?\s*(\w+_(bin|cs))\b", table.options)
+        self.dump.collations.add(collation and collation[1])
+        return sql.removesuffix(table.options).rstrip()
 
 
 def _match(pattern: str, sql: str) -> re.Match[str] | None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import duckdb
@@ -12,8 +11,8 @@ from sqlglot import exp
 
 from packcore.exchange.dumps.cells import Typed, typed
 from packcore.exchange.dumps.dump import Batch, Dump, Piece, Place
-from packcore.exchange.dumps.links import Link, is_key, links_among, primary_key
-from packcore.exchange.dumps.scripts import bare, subject_of
+from packcore.exchange.dumps.links import Link, is_key, links_among, parents_first, primary_key
+from packcore.exchange.dumps.spelling import bare, subject_of
 from packcore.exchange.moments import Unclear, looks_like_date
 from packcore.grading.sheets import Sheet, read_sheet
 
@@ -92,8 +91,9 @@ def _definitions(tables: dict[str, _Table], dump: Dump) -> Iterator[Piece]:
     keys = {name: key for name, table in tables.items() if (key := primary_key(name, table.cells))}
     found = links_among({name: table.cells for name, table in tables.items()}, keys)
     links = [link for link in found if tables[link.table].types[link.column] == tables[link.parent].types[link.target]]
-    for name in _parents_first(list(tables), links):
-        own = [link for link in links if link.table == name]
+    order = parents_first({name: [link.parent for link in links if link.table == name] for name in tables})
+    for place, name in enumerate(order):
+        own = [link for link in links if link.table == name and link.parent in order[: place + 1]]
         primary = [keys[name]] if name in keys else _joint_key(tables[name], own)
         parts = [f"{_sql_name(column, dump)} {type}" for column, type in tables[name].types.items()]
         parts += [f"PRIMARY KEY ({', '.join(_sql_name(column, dump) for column in primary)})"] if primary else []
@@ -110,16 +110,6 @@ def _joint_key(table: _Table, links: list[Link]) -> list[str]:
     columns = [link.column for link in links]
     pairs = zip(*(table.cells[column] for column in columns), strict=True)
     return columns if len(columns) == 2 and is_key([None if None in pair else repr(pair) for pair in pairs]) else []
-
-
-def _parents_first(names: list[str], links: list[Link]) -> list[str]:
-    """A link that closes a circle is removed: no order of CREATE TABLEs would run."""
-    while True:
-        parents = {name: [link.parent for link in links if link.table == name != link.parent] for name in names}
-        try:
-            return list(TopologicalSorter(parents).static_order())
-        except CycleError as error:
-            links.remove(next(link for link in links if [link.parent, link.table] == error.args[1][:2]))
 
 
 def _identifier(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,10 +14,11 @@ from packcore.exchange.dumps.concerns import concerns_of
 from packcore.exchange.dumps.definitions import runnable_ddl
 from packcore.exchange.dumps.dump import Dump, Place
 from packcore.exchange.dumps.excerpt import excerpt_of
+from packcore.exchange.dumps.links import parents_first
 from packcore.exchange.dumps.loading import load
 from packcore.exchange.dumps.proposals import Proposer
-from packcore.exchange.dumps.scripts import bare
 from packcore.exchange.dumps.sources import read_dump
+from packcore.exchange.dumps.spelling import bare
 from packcore.faults import counted
 from packcore.pack.domain import ColumnFacts, Dialect, Domain
 from packcore.pack.sweep import Database
@@ -46,6 +48,7 @@ def start_from(sources: Sequence[Path], answers: Path | None, dialect: Dialect |
     domain = {
         "description": f"A database of {names}.",
         "dialect": dump.dialect,
+        "collation": schema.collation,
         "fixed_tables": fixed,
         "columns": {name: facts.model_dump(exclude_defaults=True) for name, facts in columns.items()},
         "invariants": list(invariants.values()),
@@ -57,20 +60,29 @@ def start_from(sources: Sequence[Path], answers: Path | None, dialect: Dialect |
         files["tasks.json"] = _json([one.task.model_dump(exclude_defaults=True) for one in exercises])
     files |= {f"solutions/{one.task.id}.sql": f"{one.reference}\n" for one in exercises}
     if sample:
-        files["data/sample.sql"] = inserts_of(sample, schema)
+        files["data/sample.sql"] = _as_inserts(sample, schema)
     sizes = (counted(len(schema.tables), "table"), counted(_size(database), "row"), counted(len(exercises), "task"))
     facts = [*_in_words(fixed, columns), *invariants]
     return Start(files, "Read {}, {} and {}.".format(*sizes), list(_assumptions(dump, database, sample)), facts)
 
 
 def _schema(ddl: str, dump: Dump, source: Path) -> Schema:
+    collation = next(iter(dump.collations)) if len(dump.collations) == 1 else None
+    if len(dump.collations) > 1:
+        dump.notes.append("The tables differ in collation. All are taken to ignore letter case.")
     try:
-        schema = schema_of(Domain(description="", ddl=ddl, dialect=dump.dialect))
+        schema = schema_of(Domain(description="", ddl=ddl, dialect=dump.dialect, collation=collation))
     except Rejected as rejected:
         raise Place(source).refusal(f"Its schema is not whole: {rejected} Dump all of its tables.") from rejected
     if not schema.tables:
         raise Place(source).refusal("It creates no table. Give the dump of the schema too, with another --from.")
     return schema
+
+
+def _as_inserts(database: Database, schema: Schema) -> str:
+    """A table at a time, which keeps each one's rows in the dump's order."""
+    order = parents_first({key: [one.parent for one in table.foreign_keys] for key, table in schema.tables.items()})
+    return inserts_of(database, replace(schema, tables={key: schema.tables[key] for key in order}))
 
 
 def _table_docs(dump: Dump, schema: Schema) -> dict[str, dict[str, Any]]:
