@@ -1,0 +1,11 @@
+-- variant: {"id":"busy-week","quotas":{"films":3,"screenings":10,"tickets":60}}
+WITH ranked AS (
+  SELECT s.film_id, s.id, COUNT(*) AS sold,
+    RANK() OVER (PARTITION BY s.film_id ORDER BY COUNT(*) DESC) AS place
+  FROM screenings AS s
+  JOIN tickets AS t ON t.screening_id = s.id
+  GROUP BY s.film_id, s.id
+)
+SELECT film_id, id, sold
+FROM ranked
+WHERE place = 1;

@@ -1,0 +1,3 @@
+-- hint: Reservations for later screenings still stand.
+DELETE FROM tickets
+WHERE paid IS NULL;

@@ -1,0 +1,4 @@
+-- hint: A price right on the limit goes up too.
+UPDATE screenings
+SET price = price + 1.50
+WHERE price < 8.00;

@@ -1,0 +1,6 @@
+CREATE TABLE reviews (
+  id INTEGER PRIMARY KEY,
+  film_id INTEGER NOT NULL REFERENCES films (id),
+  stars INTEGER NOT NULL CHECK (stars BETWEEN 1 AND 5),
+  remark VARCHAR(200)
+);

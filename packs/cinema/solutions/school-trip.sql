@@ -1,0 +1,4 @@
+SELECT id, title
+FROM films
+WHERE min_age <= 12 OR min_age IS NULL
+ORDER BY minutes, id;
