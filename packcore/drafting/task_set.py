@@ -90,9 +90,13 @@ class TaskSet:
         needs = Needs(desk.pack.domain, tuple(self.tasks.values()), kinds, is_new=not self.tasks)
         subject = "tasks" if needs.is_new else "more-tasks"
         rejection, size, barren = None, _TASKS_A_REPLY, 0
-        if needs.fewest and needs.room > 0:
+        if needs.fewest > max(needs.room, 0):
+            step = "Raise the total in domain.json, or lower the counts."
+            self._fail("", [f"The total leaves no room for what is needed: {'; '.join(needs.lacking())}. {step}"])
+            return
+        if needs.fewest:
             desk.say(f"Drafting tasks: {'; '.join(needs.lacking())}.")
-        while needs.fewest and needs.room > 0 and barren <= desk.repairs:
+        while needs.fewest and barren <= desk.repairs:
             number, before = min(needs.wanted, size), needs
             try:
                 reply = desk.ask(subject, "tasks", DraftedTasks, needs=needs, number=number, rejection=rejection)
@@ -138,7 +142,7 @@ class TaskSet:
 
     def _authors_file(self, task_id: str) -> str | None:
         folder, ledger = self.desk.pack.folder, self.desk.ledger
-        files = solutions_now(folder, task_id).files
+        files = (self.desk.pack.solutions.get(task_id) or solutions_now(folder, task_id)).files
         if own := [file for file in files if not ledger.is_drafted(task_id, file)]:
             return f"You wrote or edited solutions/{own[0].path.name}"
         is_foreign = task_id not in ledger.solutions and materialization_path(folder, task_id).exists()

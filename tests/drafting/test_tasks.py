@@ -1,5 +1,8 @@
 """The first stage: from an approved domain to tasks.json, and keeping it in step with the domain."""
 
+from itertools import product
+from random import Random
+
 import pytest
 
 from tests.courses import SHOP_DDL
@@ -75,6 +78,40 @@ def test_counts_kinds_and_difficulties_are_held_to(author, model):
     assert list(author.tasks) == ["find", "fix", "grow"]
     assert "Write 1 new task," in model.prompts[1]
     author.approve()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_whatever_a_model_offers_a_finished_set_can_be_approved(author, model, seed):
+    rng = Random(seed)
+    counts = {id: [least, least + rng.randint(0, 2)] for id in "abc" for least in [rng.randint(1, 3)]}
+    size = sum(least for least, _ in counts.values())
+    objectives = [{"id": id, "count": count, "required": id != "c"} for id, count in counts.items()]
+    author.with_domain(objectives=objectives, total=[size, size + 1])
+    sorts = list(product(["select", "dml", "ddl"], [1, 2, 3], ["", "a", "b", "c", "ab", "ac", "bc"]))
+    every_sort_often = [sort for _ in range(4) for sort in rng.sample(sorts, len(sorts))]
+    offered = [
+        task(f"t{number}", kind, difficulty=difficulty, objectives=list(ids))
+        for number, (kind, difficulty, ids) in enumerate(every_sort_often)
+    ]
+    model.will(tasks(*offered))
+    author.draft()
+    author.approve()
+    assert {entry["kind"] for entry in author.tasks.values()} == {"select", "dml", "ddl"}
+    assert {entry["difficulty"] for entry in author.tasks.values()} == {1, 2, 3}
+
+
+def test_counts_that_cannot_be_met_cost_nothing(author, model):
+    author.with_domain(objectives=[{"id": "joins", "count": [5, 6], "required": True}], total=[2, 3])
+    assert "The total leaves no room" in author.draft(fails=True)
+    assert not model.requests
+
+
+def test_names_are_checked_in_any_dialect_and_script(author, model):
+    author.with_domain(dialect="postgres", ddl='CREATE TABLE public."Заказы" (id SERIAL PRIMARY KEY, сумма NUMERIC)')
+    good = task("крупные", uses=['"Заказы".сумма'])
+    model.will(tasks(good | {"business_statement": "Нужны крупные заказы."}), tasks(good))
+    assert "It names the table" in author.draft()
+    assert '"крупные"' in author.read(TASKS)
 
 
 def test_sound_tasks_stand_when_the_rest_never_come(author, model):
