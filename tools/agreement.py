@@ -1,48 +1,74 @@
-"""Checks on a built course that screening costs no verdict: each answer is judged with the batched query and without.
+"""Shows on a graded course that the batched query costs no verdict.
 
-python tools/agreement.py COURSE [--most ANSWERS_A_TASK]
+Answers to select tasks are tried on their sweep twice: as `doit` tries them, and by a plain run on every database.
 """
 
 import argparse
-from collections import Counter
 from pathlib import Path
 from random import Random
 
-from packcore.checks.exam import Exam
-from packcore.checks.finding import overall
-from packcore.checks.marking import Request, judge_all
-from packcore.faults import Refusal
+from packcore.checks.judge import Judge
+from packcore.checks.screen import Screen
+from packcore.checks.trials import ManyDatabases
+from packcore.engine.batch import Batch
+from packcore.engine.query import prepare
 from packcore.files import Source
 from packcore.grading.course import load_course
-from packcore.pack.generated import fresh_generated
+from packcore.grading.registry import exam_of
+from packcore.verdict import Rejected
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser("python -m tools.agreement", description=__doc__)
     parser.add_argument("course", type=Path)
-    parser.add_argument("--most", type=int, default=120, help="answers drawn from each task")
+    parser.add_argument("--most", type=int, default=150, help="answers drawn from each task")
+    parser.add_argument("--databases", type=int, help="use only the first so many of each sweep")
     arguments = parser.parse_args()
     course, jobs = load_course(arguments.course), []
     for pack in course.graded:
-        for task in pack.tasks:
-            try:
-                exam = Exam(pack.domain, fresh_generated(pack, task), course.settings.limits)
-            except Refusal as refusal:
-                print(refusal)
-                continue
+        for task in (id for id, task in pack.tasks.items() if task.kind == "select"):
             paths = sorted(course.homework_folder(pack.name).glob(f"*/{task}.sql"))
-            paths = Random(task).sample(paths, min(len(paths), arguments.most))
-            requests = [Request(Source.read(path).text, tuple(check.name for check in exam.checks)) for path in paths]
-            jobs.append((paths, [course.workers.submit(judge_all, exam, requests, plain) for plain in (False, True)]))
-    pairs = Counter()
-    for paths, (screened, plain) in jobs:
-        for path, *findings in zip(paths, screened.result(), plain.result(), strict=True):
-            one, other = (overall(found.values()) for found in findings)
-            pairs[one.verdict == other.verdict] += 1
-            if one.verdict != other.verdict:
-                print(f"{path}: screened {one.verdict}, plain {other.verdict}: {one.message or other.message}")
-    print(f"{pairs[True]:,} of {pairs.total():,} answers get the same verdict.")
-    raise SystemExit(bool(pairs[False]))
+            drawn = Random(task).sample(paths, min(len(paths), arguments.most))
+            texts = {path: Source.read(path).text for path in drawn}
+            jobs.append(course.workers.submit(both_ways, exam_of(course, pack, task), texts, arguments.databases))
+    verdicts = {path: pair for job in jobs for path, pair in job.result().items()}
+    differing = {path: pair for path, pair in verdicts.items() if pair[0] != pair[1]}
+    for path, (screened, plain) in differing.items():
+        print(f"{path}: screened {screened}, plain {plain}")
+    print(f"{len(verdicts) - len(differing):,} of {len(verdicts):,} answers that run get the same verdict.")
+    raise SystemExit(bool(differing))
+
+
+def both_ways(exam, texts, most_databases):
+    judge = Judge(exam.prepared)
+    sweep = next(trial for trial in judge.trials if isinstance(trial, ManyDatabases))
+    batch = Batch(sweep.batch.databases[:most_databases], judge.schema, exam.limits)
+    screen = Screen(batch, sweep.screen.reference)
+    queries, screened = {}, {}
+    for path, text in texts.items():
+        try:
+            query = prepare(text, judge.schema)
+            shape = judge.sample.shape(query.sql)
+        except Rejected:
+            continue
+        queries[path] = query
+        if query.sql not in screened:
+            screened[query.sql] = _verdict(screen.first_mismatch, query, shape)
+    # A database at a time, so that each is loaded once.
+    distinct = {query.sql: query for query in queries.values()}
+    plain = dict.fromkeys(distinct, "passed")
+    for number in range(len(batch.databases)):
+        for sql, query in distinct.items():
+            if plain[sql] == "passed":
+                plain[sql] = _verdict(screen.confirmed_mismatch, query, number, batch.plain(query, number))
+    return {path: (screened[query.sql], plain[query.sql]) for path, query in queries.items()}
+
+
+def _verdict(mismatch, *arguments):
+    try:
+        return "failed" if mismatch(*arguments) else "passed"
+    except Rejected as rejected:
+        return rejected.verdict.value
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Applies a task's checks to one answer after another. It lives in a worker, and keeps the task's data loaded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from packcore.checks.behaviour import Observer
 from packcore.checks.cardinality import wrong_count
@@ -31,6 +31,7 @@ from packcore.pack.sweep import Database, unpack_sweep
 from packcore.verdict import Rejected, Verdict
 
 _PASSED = Finding(Verdict.PASSED)
+_QUERIES_REMEMBERED = 2048
 
 
 def form_of(params: Params, reference: Query | None) -> Form:
@@ -48,6 +49,8 @@ class Judge:
         self.reference = prepare(sql, self.schema) if sql else None
         recorded = self._recorded(self.materialization.sample)
         self.shape = self.sample.run(self.reference) if self.reference else recorded_result(recorded)
+        # Texts that differ in layout, letter case or comments are one query once they are translated.
+        self._found_in: Callable[[str], Findings] = lru_cache(_QUERIES_REMEMBERED)(lambda sql: {})
         self._shrinkers: dict[Form, Shrinker] = {}
         self._trials = {check.name: list(self._trials_of(check)) for check in exam.checks if check.compares_results}
 
@@ -57,14 +60,17 @@ class Judge:
         checks = [check for check in self.exam.checks if check.name in request.checks]
         with watchdog.cpu_limit(limits.total_cpu_seconds), watchdog.memory_limit(limits.memory_mb):
             try:
-                answer = self._admitted(request.text, plain_only)
+                with watchdog.cpu_limit(limits.cpu_seconds):
+                    query = prepare(request.text, self.schema, limits)
+                found = {} if request.explain or plain_only else self._found_in(query.sql)
+                if due := [check for check in checks if check.name not in found or check.type == "sql_constraints"]:
+                    answer = self._admitted(query, plain_only)
+                    found |= {check.name: self._finding(answer, check, request.explain) for check in due}
             except Rejected as rejected:
                 return request.found(rejected.verdict, rejected.message)
-            return {check.name: self._finding(answer, check, request.explain) for check in checks}
+        return {check.name: found[check.name] for check in checks}
 
-    def _admitted(self, text: str, plain_only: bool) -> Answer:
-        with watchdog.cpu_limit(self.exam.limits.cpu_seconds):
-            query = prepare(text, self.schema, self.exam.limits)
+    def _admitted(self, query: Query, plain_only: bool) -> Answer:
         outcome = self.sample.attempt(query)
         if isinstance(outcome, Rejected) and outcome.verdict != Verdict.FAILED:
             raise outcome
@@ -118,10 +124,14 @@ class Judge:
         cardinality = next((c.params.cardinality for c in self.exam.checks if c.type == "cardinality"), None)
         return Question(self.schema, Ranked(reference, self.shape, form), alts, cardinality, self.exam.limits)
 
+    @property
+    def trials(self) -> list[Trial]:
+        return [trial for trials in self._trials.values() for trial in trials]
+
     @cached_property
     def observer(self) -> Observer:
         """Watches queries on the sweep, or on the named variants if there is none."""
-        batches = [t.batch for trials in self._trials.values() for t in trials if isinstance(t, ManyDatabases)]
+        batches = [trial.batch for trial in self.trials if isinstance(trial, ManyDatabases)]
         named = (self._loaded(variant).dump() for variant in self.materialization.variants if variant.kind != SWEEP)
         negatives = []
         for negative in self.materialization.negatives:

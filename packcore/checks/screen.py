@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from packcore.checks.diff import diff, may_differ
 from packcore.checks.mismatch import Mismatch, mismatch
+from packcore.checks.normalize import Form
 from packcore.checks.ranked import Ranked
 from packcore.engine.batch import Batch
 from packcore.engine.query import Query
@@ -16,6 +18,9 @@ from packcore.verdict import Rejected
 _FIRST_LOOKS = (16, 128)
 """Most wrong answers show on the first few databases, so the screen fetches rows in growing spans."""
 
+_Suspect = tuple[int, Outcome]
+"""A database's number, and what the batched query gave there."""
+
 
 class Screen:
     """A batch of databases with the reference's result on each."""
@@ -25,8 +30,11 @@ class Screen:
         self.reference = reference
         self._screened = list(reference.outcomes(batch))
         self._confirmed: dict[int, Outcome] = {}
+        ends = [*(look for look in _FIRST_LOOKS if look < len(self._screened)), len(self._screened)]
+        self._spans = list(map(range, [0, *ends], ends))
         # A class has few behaviours, and each is looked into once.
-        self._first_suspects: dict[object, int | None] = {(reference.fingerprint(batch), reference.form): None}
+        right = reference.fingerprint(batch), reference.form
+        self._known: dict[object, list[_Suspect]] = {(right, span): [] for span in self._spans}
         self._last: tuple[Query | None, object] = (None, None)
 
     def first_mismatch(
@@ -34,16 +42,28 @@ class Screen:
     ) -> tuple[int, Mismatch] | None:
         """A verdict rests on every database. A search may give up after `most_plain` plain runs."""
         ranked = replace(self.reference, query=answer, shape=shape)
-        numbers: Sequence[int] = range(len(self._screened))
-        if not plain_only:
-            suspect = self._first_suspect(ranked.observable)
-            if suspect is None:
-                numbers = () if ranked.keeps_order else self._showing_order
-            elif found := self._confirm(answer, suspect):
-                return suspect, found
-        # The screen cannot see this answer's order, or was wrong about it once and is not asked again.
-        confirmed = ((number, self._confirm(answer, number)) for number in numbers[:most_plain])
-        return next(((number, found) for number, found in confirmed if found), None)
+        is_screened = not plain_only and len(shape.columns) == len(self.reference.shape.columns)
+        runs = self._screened_runs(ranked) if is_screened else self._runs(answer, range(len(self._screened)))
+        for number, actual in islice(runs, most_plain):
+            if found := self.confirmed_mismatch(answer, number, actual):
+                return number, found
+        return None
+
+    def _screened_runs(self, answer: Ranked) -> Iterator[tuple[int, Outcome]]:
+        """Plain runs on the databases that the screen cannot clear."""
+        left: Sequence[int] = () if answer.keeps_order else self._showing_order
+        try:
+            for number, screened in self._suspects(answer.observable):
+                yield number, (actual := self.batch.plain(answer.query, number))
+                if not _has_same_rows(screened, actual):
+                    left = range(len(self._screened))  # the screen was wrong once, and is not asked again
+                    break
+        except Rejected:
+            left = range(len(self._screened))  # whatever stopped the screen is for plain runs to judge
+        yield from self._runs(answer.query, left)
+
+    def _runs(self, answer: Query, numbers: Sequence[int]) -> Iterator[tuple[int, Outcome]]:
+        return ((number, self.batch.plain(answer, number)) for number in numbers)
 
     @cached_property
     def _showing_order(self) -> list[int]:
@@ -64,33 +84,26 @@ class Screen:
             self._last = (answer.query, answer.fingerprint(self.batch))
         return self._last[1]
 
-    def _first_suspect(self, answer: Ranked) -> int | None:
-        if len(answer.shape.columns) != len(self.reference.shape.columns):
-            return 0
+    def _suspects(self, answer: Ranked) -> Iterator[_Suspect]:
         fingerprint = self._fingerprint(answer)
-        key = fingerprint, answer.form
-        if fingerprint is None or key not in self._first_suspects:
-            try:
-                self._first_suspects[key] = next(self._suspects(answer), None)
-            except Rejected:
-                return 0  # whatever stopped the screen is for plain runs to judge
-        return self._first_suspects[key]
+        for span in self._spans:
+            if fingerprint is None:
+                yield from self._flagged(answer, span)
+            else:
+                key = (fingerprint, answer.form), span
+                if key not in self._known:
+                    self._known[key] = list(self._flagged(answer, span))
+                yield from self._known[key]
 
-    def _suspects(self, answer: Ranked) -> Iterator[int]:
-        size = len(self._screened)
-        bounds = [0, *(look for look in _FIRST_LOOKS if look < size), size]
-        for span in map(range, bounds, bounds[1:]):
-            for number, actual in zip(span, answer.outcomes(self.batch, span), strict=True):
-                expected = self._screened[number]
-                if (
-                    isinstance(expected, Rejected)
-                    or isinstance(actual, Rejected)
-                    or may_differ(expected, actual, answer.form)
-                ):
-                    yield number
+    def _flagged(self, answer: Ranked, span: range) -> Iterator[_Suspect]:
+        for number, actual in zip(span, answer.outcomes(self.batch, span), strict=True):
+            wanted = self._screened[number]
+            if isinstance(wanted, Rejected) or isinstance(actual, Rejected) or may_differ(wanted, actual, answer.form):
+                yield number, actual
 
-    def _confirm(self, answer: Query, number: int) -> Mismatch | None:
-        actual, screened = self.batch.plain(answer, number), self._screened[number]
+    def confirmed_mismatch(self, answer: Query, number: int, actual: Outcome) -> Mismatch | None:
+        """`actual` is what a plain run of the answer gave on that database."""
+        screened = self._screened[number]
         if (
             isinstance(actual, Result)
             and isinstance(screened, Result)
@@ -103,3 +116,9 @@ class Screen:
         if isinstance(expected, Rejected):
             return None  # the task has no answer on this database
         return mismatch(expected, actual, answer, self.reference, lambda query: self.batch.plain(query, number))
+
+
+def _has_same_rows(screened: Outcome, plain: Outcome) -> bool:
+    if isinstance(screened, Rejected) or isinstance(plain, Rejected):
+        return screened.__class__ is plain.__class__
+    return diff(screened._replace(ranks=None), plain, Form()) is None

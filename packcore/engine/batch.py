@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from packcore.engine import storage
+from packcore.engine.connection import only_optimizers
 from packcore.engine.lateral import NUMBER, body_of, lateral, stacked
 from packcore.engine.limits import Limits
 from packcore.engine.query import Query
@@ -15,6 +16,8 @@ from packcore.verdict import Rejected
 
 _MOST_ROWS = 500_000
 _WORTH_BATCHING = 3
+_OPTIMIZERS = ("cte_inlining", "deliminator", "filter_pushdown", "join_order", "unused_columns")
+"""On tiny databases, the others cost more time than they save."""
 
 
 @lru_cache(maxsize=2)
@@ -75,7 +78,7 @@ class Batch:
     @cached_property
     def _stack(self) -> Instance:
         """It has no table under its real name, so a query that slips past the wrapper fails, and is run plainly."""
-        instance = Instance(self.schema, self.limits)
+        instance = Instance(self.schema, self.limits, only_optimizers(_OPTIMIZERS))
         for statement in storage.types_and_sequences(self.schema):
             instance.execute(statement)
         for key, table in self.schema.tables.items():

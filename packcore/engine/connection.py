@@ -1,5 +1,6 @@
 """A DuckDB instance that is pinned, so that runs repeat, and locked, so that SQL reaches nothing outside it."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import duckdb
@@ -41,6 +42,12 @@ def connect(limits: Limits, setup: str = "") -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(config=_CONFIG | {"memory_limit": f"{limits.memory_mb}MiB"})
     connection.execute(f"SET TimeZone = 'UTC'; SET enable_progress_bar = false; {setup}; {_LOCK}")
     return connection
+
+
+def only_optimizers(kept: Sequence[str]) -> str:
+    """A setting for `connect`."""
+    others = f"SELECT string_agg(name, ',') FROM duckdb_optimizers() WHERE name NOT IN {tuple(kept)}"
+    return f"SET VARIABLE others = ({others}); SET disabled_optimizers = getvariable('others')"
 
 
 def frozen_clock(now: datetime) -> list[str]:

@@ -40,10 +40,10 @@ def repeatable(query: Query) -> str:
 class Instance:
     """A locked DuckDB instance with nothing in it."""
 
-    def __init__(self, schema: Schema, limits: Limits) -> None:
+    def __init__(self, schema: Schema, limits: Limits, settings: str = "") -> None:
         self.schema = schema
         self.limits = limits
-        self._db = connect(limits, storage.session(schema))
+        self._db = connect(limits, f"{storage.session(schema)}; {settings}")
 
     def select(self, sql: str, most_rows: int | None = None, lead: str = "") -> Result:
         """Run one statement that may be hostile, read-only and within the limits. `lead` is a WITH clause of ours."""
