@@ -40,7 +40,7 @@ class Batch:
     def outcomes(self, query: Query, span: range | None = None) -> Iterator[Outcome]:
         """By database, in one query where that works. Rows come in no order, and DuckDB may get them wrong."""
         span = range(len(self.databases)) if span is None else span
-        body = body_of(query, self.schema) if len(span) > _WORTH_BATCHING else None
+        body = body_of(query, self.schema, span) if len(span) > _WORTH_BATCHING else None
         return self._batched(query, body, span) if body else (self.plain(query, number) for number in span)
 
     def fingerprint(self, query: Query, types: Sequence[str]) -> int | None:

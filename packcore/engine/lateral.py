@@ -24,12 +24,16 @@ def stacked(table: Table) -> str:
     return quoted(f"all {table.key}")
 
 
-def body_of(query: Query, schema: Schema) -> str | None:
-    """The query, reading the database numbered `batch.n`; or None if only a plain run can be trusted with it."""
+def body_of(query: Query, schema: Schema, span: range | None = None) -> str | None:
+    """The query, reading the database numbered `batch.n`; or None if only a plain run can be trusted with it.
+
+    DuckDB may work on rows that the batch never asks for, and meet their errors. `span` keeps it from them.
+    """
     if query.is_volatile:
         return None
     definitions: dict[str, str] = {}
-    sql = _rewritten(query, schema, definitions)
+    within = f" AND own.{NUMBER} BETWEEN {span.start} AND {span.stop - 1}" if span else ""
+    sql = _rewritten(query, schema, definitions, f'own.{NUMBER} = "the batch".{NUMBER}{within}')
     if sql is None or not definitions:
         return sql
     return f"WITH {', '.join(definitions.values())} SELECT * FROM ({sql})"
@@ -40,14 +44,17 @@ def lateral(body: str, span: range, projection: str, aliases: str = "") -> str:
     return f'SELECT {projection} FROM {databases}, LATERAL ({body}) AS "the answer"{aliases}'
 
 
-def _rewritten(query: Query, schema: Schema, definitions: dict[str, str]) -> str | None:
-    """Adds a WITH query to `definitions` for each name by which the query knows a table or a view."""
+def _rewritten(query: Query, schema: Schema, definitions: dict[str, str], own: str) -> str | None:
+    """Adds a WITH query to `definitions` for each name by which the query knows a table or a view.
+
+    `own` is the condition that picks one database's rows.
+    """
     needs_rewrite = False
     for node in query.tree.find_all(exp.Table, exp.In, exp.Any, exp.All):
         if isinstance(node, exp.Table):
             if relation := schema.find(node):
                 needs_rewrite |= bool(node.db)
-                if not _define(_name_for(node, relation), relation, schema, definitions):
+                if not _define(_name_for(node, relation), relation, schema, definitions, own):
                     return None
             elif node.db:
                 return None
@@ -58,11 +65,11 @@ def _rewritten(query: Query, schema: Schema, definitions: dict[str, str]) -> str
     return dialects.to_sql(_rewrite(query.tree.copy(), schema)) if needs_rewrite else query.sql
 
 
-def _define(name: str, relation: Table | View, schema: Schema, definitions: dict[str, str]) -> bool:
+def _define(name: str, relation: Table | View, schema: Schema, definitions: dict[str, str], own: str) -> bool:
     if isinstance(relation, Table):
-        rows = f'SELECT * EXCLUDE ({NUMBER}) FROM {stacked(relation)} AS own WHERE own.{NUMBER} = "the batch".{NUMBER}'
+        rows = f"SELECT * EXCLUDE ({NUMBER}) FROM {stacked(relation)} AS own WHERE {own}"
         definitions.setdefault(name, f"{quoted(name)} AS NOT MATERIALIZED ({rows})")
-    elif sql := _rewritten(query_of(relation.query, schema), schema, definitions):
+    elif sql := _rewritten(query_of(relation.query, schema), schema, definitions, own):
         definitions.setdefault(name, f"{quoted(name)}{storage.column_list(relation)} AS NOT MATERIALIZED ({sql})")
     return name in definitions
 
