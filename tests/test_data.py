@@ -244,6 +244,21 @@ def test_the_report_warns_the_author(course):
     assert "| boundary:total | values of total right on the boundary are mishandled |" in sections[-1]
 
 
+def test_the_report_suggests_the_facts_that_the_authors_data_obeys(course):
+    rows = "(1, 'Ida', 'Oslo'), (2, 'Jon', 'Oslo'), (3, 'Kai', 'Rome'), (4, 'Liv', 'Rome'), (5, 'Mo', 'Bern')"
+    course.write("packs/shop/data/sample.sql", f"INSERT INTO customers VALUES {rows};")
+    references = {"names": "SELECT name FROM customers WHERE city IS DISTINCT FROM 'Oslo'"}
+    trusting = "SELECT DISTINCT name FROM customers WHERE city <> 'Oslo'"
+    materialized(course, references)
+    assert verdict(course, "names", trusting) == "failed"
+    suggested = course.read("packs/shop/report/index.md").split("`domain.json`.")[1].split("##")[0]
+    facts = json.loads(f"{{{suggested}}}")
+    assert facts == {"customers.city": {"not_null": True}, "customers.name": {"unique": True}}
+    materialized(course, references, columns=facts)
+    assert verdict(course, "names", trusting) == "passed"
+    assert "your data suggests" not in course.read("packs/shop/report/index.md")
+
+
 def test_a_wide_schema_with_composite_keys(course):
     ddl = wide_ddl(tables=9, columns=24)
     materialized(course, {"long": LONG_JOIN}, ddl=ddl)

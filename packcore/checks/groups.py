@@ -95,14 +95,16 @@ def _watch(exam: Exam, texts: Sequence[str]) -> dict[str, _Conduct]:
     from packcore.checks.judge import Judge
     from packcore.engine.ddl.lookup import mentioned
 
-    judge = exam.judge()
-    assert isinstance(judge, Judge)
+    judge = Judge(exam.prepared)
     observer, known, conducts = judge.observer, dict[object, _Conduct](), {}
     reference = judge.observed(judge.materialization.solution_sql)
     right = observer.behaviour(reference)
     causes = Causes(observer.batch.databases, judge.sample.dump(), judge.schema)
     for text in texts:
-        query = judge.observed(text)
+        try:
+            query = judge.observed(text)
+        except Rejected:  # only a real server could run it
+            continue
         behaviour = observer.behaviour(query)
         if (key := (behaviour, query.keeps_order)) not in known:
             failing = [number for number, (own, due) in enumerate(zip(behaviour, right, strict=False)) if own != due]

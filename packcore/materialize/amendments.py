@@ -25,7 +25,7 @@ def why_not_deep(pack: Pack, generated: Generated) -> str | None:
     if is_only_copy(pack, materialization.task_id):
         return "it has no reference in solutions/"
     if materialization.setup_sql or materialization.kind != "select":
-        return "only a select task without a setup can be"
+        return "only select tasks without a setup are"
     return None if SWEEP in generated.data else "it is graded on the author's data alone"
 
 

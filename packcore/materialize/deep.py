@@ -40,8 +40,9 @@ def search_part(
     question, _ = question_of(pack, pack.tasks[generated.materialization.task_id], ground.schema)
     sandbox, answers = scratch(ground.schema, question.limits), {}
     for text in texts:
-        query = prepare(text, ground.schema)
-        answers[text] = Ranked(query, sandbox.shape(query.sql), question.reference.form)
+        with suppress(Rejected):  # it passed on a real server, and only that can run it
+            query = prepare(text, ground.schema)
+            answers[text] = Ranked(query, sandbox.shape(query.sql), question.reference.form)
     sweep = unpack_sweep(generated.data[SWEEP].data)
     drawn = legal_ones(_drawn(question, ground, sweep, list(answers.values()), size, rng), ground, rng)
     fair = [

@@ -21,6 +21,7 @@ from packcore.materialize.negatives import mutants_of
 from packcore.materialize.outcomes import sweep_outcome
 from packcore.materialize.question import question_of
 from packcore.materialize.search import SWEEP_SIZE, Sweep, sweep_of
+from packcore.materialize.unstated import unstated_facts
 from packcore.materialize.variants import generated_sample, targeted, with_quotas
 from packcore.pack.generated import Generated, variant_path
 from packcore.pack.materialization import (
@@ -84,6 +85,7 @@ class _Generator:
             checks=checks_for(self.task, self.question.reference.form, variants),
             expected={one.variant.id: one.expected for one in made},
             negatives=(*declared, *self.mutants),
+            unstated={} if self.task.data == "author" else unstated_facts(self.trees, self.ground),
             warnings=tuple(self.warnings),
         )
         folder = self.pack.folder

@@ -1,5 +1,6 @@
 """`report/index.md`: the author's page about a pack."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -28,14 +29,17 @@ def report_of(pack: Pack) -> str:
     environment.filters |= {"plain": _plain, "row": _row, "hint": hint_of}
     environment.tests["mutant"] = is_mutant
     template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
+    materializations = {id: _materialization(pack, id) for id in pack.tasks}
+    unstated = {name: facts for made in materializations.values() if made for name, facts in made.unstated.items()}
     return template.render(
         pack=pack,
         coverage=[(objective, covering(objective, pack.tasks.values())) for objective in pack.domain.objectives],
         tasks=[
             (task, made, is_only_copy(pack, task.id), [*(made.warnings if made else ()), *_wording(pack, task)])
             for task in pack.tasks.values()
-            for made in [_materialization(pack, task.id)]
+            for made in [materializations[task.id]]
         ],
+        unstated=[f"{json.dumps(name, ensure_ascii=False)}: {json.dumps(unstated[name])}" for name in sorted(unstated)],
         strays=[str(Fault(fault.file.relative_to(pack.folder), fault.place, fault.problem)) for fault in pack.strays],
         rows_shown=_ROWS_SHOWN,
     )

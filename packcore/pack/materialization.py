@@ -106,6 +106,8 @@ class Materialization(Document):
     """The author's, and the mutants of the reference that the checks fail."""
     survivors: tuple[Negative, ...] = ()
     """Mutants that pass: each means the same as the reference, or needs data that the task lacks."""
+    unstated: dict[str, dict[str, bool]] = Field(default={})
+    """By "table.column", the facts that hold in the author's data but are not stated, so generated data breaks them."""
     warnings: tuple[str, ...] = ()
     """For the author's report."""
 
