@@ -1,6 +1,6 @@
 """Measures how well generated data catches wrong answers, on a corpus of real ones.
 
-    python tools/catching.py CORPUS.jsonl[.gz] [--only ID ...] [--most N] [--depth N] [--deep-most N] [--log FILE]
+    python tools/catching.py CORPUS.jsonl[.gz] [OPTIONS]
 
 A line of the corpus is a problem: id, dialect, ddl, invariants, reference, ordered, and submissions, each with its
 sql and whether it is known_wrong. Packs are built from all but the submissions. Exits with 1 if a target is missed.
@@ -9,11 +9,14 @@ sql and whether it is known_wrong. Packs are built from all but the submissions.
 import argparse
 import gzip
 import json
+import re
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import groupby
+from multiprocessing import get_context
 from operator import itemgetter
 from pathlib import Path
 from random import Random
@@ -53,6 +56,12 @@ class Tally:
     seconds: list[float] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)
     log: list[dict] = field(default_factory=list)
+
+    def add(self, other):
+        self.counts.update(other.counts)
+        self.seconds += other.seconds
+        self.rows += other.rows
+        self.log += other.log
 
 
 def pack_of(problem, course):
@@ -111,6 +120,24 @@ def replay(problem, pack, shown, tally):
             tally.log.append({"problem": problem["id"], "what": "no replay", "sql": text, "inserts": inserts})
 
 
+def has_own_text(problem, sql, inserts):
+    """Whether a counterexample holds a text that only the answer names, which no pack could have foreseen."""
+    known = json.dumps([problem["ddl"], problem.get("invariants"), problem["reference"]]).lower()
+    texts = re.findall(r"'([^']+)'|\"([^\"]+)\"", sql.lower())
+    return any(f"'{text}'" in inserts.lower() and text not in known for text in map("".join, texts))
+
+
+def measured(problem, arguments):
+    tally = Tally()
+    with TemporaryDirectory() as course:
+        try:
+            measure(problem, Path(course), arguments, tally)
+        except Refusal as refusal:
+            print(refusal)
+            tally.counts["refused"] += 1
+    return tally
+
+
 def measure(problem, course, arguments, tally):
     pack, before = pack_of(problem, course), cpu_seconds()
     generated = regenerated(pack, problem["id"], WORKER)
@@ -137,7 +164,9 @@ def measure(problem, course, arguments, tally):
     searched = Random(0).sample(passed, min(len(passed), arguments.deep_most or len(passed)))
     if searched and arguments.depth:
         refuted = refutations(pack, generated, sorted(set(searched)), WORKER, arguments.depth)
-        counts["missed"] = sum(text in refuted for text in searched) * len(passed) / len(searched)
+        for text in filter(refuted.__contains__, searched):
+            counts["missed"] += len(passed) / len(searched)
+            counts["unforeseeable"] += has_own_text(problem, text, refuted[text].inserts) * len(passed) / len(searched)
         shown += [(counterexample.inserts, text) for text, counterexample in refuted.items()]
         tally.log += [
             {"problem": problem["id"], "what": "missed", "sql": text, "inserts": counterexample.inserts}
@@ -161,6 +190,7 @@ def targets(tally, depth):
     if depth:
         share = missed / max(failed + missed, 1)
         yield f"refutable at depth {depth}, yet passed", f"{missed:.0f}, or {share:.2%}", share < 0.005
+        yield "  of those, by a text of their own", f"{counts['unforeseeable']:.0f}", None
     replayed = f"{counts['replayed']:,} of {counts['counterexamples']:,}"
     yield "counterexamples that replay", replayed, counts["replayed"] == counts["counterexamples"]
     yield "median counterexample", f"{median(tally.rows or [0]):g} rows", median(tally.rows or [0]) <= 5
@@ -175,17 +205,14 @@ def main():
     parser.add_argument("--most", type=int, help="answers a problem")
     parser.add_argument("--depth", type=int, default=DEPTH, help="of the deep search; 0 skips it")
     parser.add_argument("--deep-most", type=int, help="search a random sample of the passing answers, and scale up")
+    parser.add_argument("--jobs", type=int, default=1, help="problems at once")
     parser.add_argument("--log", type=Path, help="write each miss here, as a line of JSON")
     arguments, tally = parser.parse_args(), Tally()
     with (gzip.open if arguments.corpus.suffix == ".gz" else open)(arguments.corpus, "rt", encoding="utf-8") as lines:
         problems = [problem for problem in map(json.loads, lines) if problem["id"].endswith(tuple(arguments.only))]
-    with TemporaryDirectory() as course:
-        for problem in problems:
-            try:
-                measure(problem, Path(course), arguments, tally)
-            except Refusal as refusal:
-                print(refusal)
-                tally.counts["refused"] += 1
+    with ProcessPoolExecutor(arguments.jobs, get_context("spawn")) as pool:
+        for job in as_completed([pool.submit(measured, problem, arguments) for problem in problems]):
+            tally.add(job.result())
             if arguments.log:
                 write(arguments.log, "".join(f"{json.dumps(line)}\n" for line in tally.log))
     if not tally.seconds:
