@@ -7,7 +7,7 @@ from pathlib import Path
 from packcore.engine.workers import Workers
 from packcore.faults import Refusal
 from packcore.files import Source, visible
-from packcore.grading.roster import Roster, read_roster
+from packcore.grading.roster import Roster, folded, read_roster
 from packcore.grading.settings import Settings, read_settings
 from packcore.grading.terms import Terms, terms_of
 from packcore.pack.approval import why_unapproved
@@ -34,6 +34,11 @@ class Course:
     @property
     def workers(self) -> Workers:
         return Workers(self.settings.workers, self.settings.scheduler)
+
+    @cached_property
+    def enrolled(self) -> dict[str, str] | None:
+        """The roster's students, by folded name."""
+        return None if self.roster is None else {folded(student): student for student in self.roster}
 
     @cached_property
     def graded(self) -> list[Pack]:

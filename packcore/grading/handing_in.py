@@ -1,5 +1,6 @@
 """The one way to add to `homework/`: whole files, safely on disk, and never over a version that is there."""
 
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,6 +14,18 @@ from packcore.grading.deadlines import VERSION_FORMAT
 from packcore.grading.homework import ROWS_SUFFIX
 from packcore.grading.roster import folded
 from packcore.pack.pack import Pack
+
+
+@dataclass
+class _Listing:
+    """The students' folders of one pack."""
+
+    changed_at: int | None
+    names: dict[str, str]
+    """By folded name."""
+
+
+_listings: dict[Path, _Listing] = {}
 
 
 def hand_in(
@@ -35,6 +48,8 @@ def hand_in(
         other_form = (_as_spelled(folder, name) for folder in ([own] if at else filter(Path.is_dir, visible(own))))
         if not is_rows and (clash := next(filter(Path.exists, other_form), None)):
             raise Refusal(Fault(clash, "", "A task cannot have both dated and undated answers. Move or remove this."))
+        if not own.exists():
+            _make_folder(own)
         write(path, content)
     return path
 
@@ -48,9 +63,25 @@ def folder_of(course: Course, pack: Pack, student: str) -> Path:
     top = course.homework_folder(pack.name)
     if not student or student.startswith(".") or set(student) & set("/\\:") or not student.isprintable():
         raise Refusal(Fault(top, "", f"{student!r} cannot name a student's folder. Use another id."))
-    if course.roster is not None and folded(student) not in map(folded, course.roster):
-        raise Refusal(Fault(top, "", f'The roster has no student "{student}". {suggestion(student, course.roster)}'))
-    return _as_spelled(top, student)
+    if course.enrolled is not None and folded(student) not in course.enrolled:
+        step = suggestion(student, course.enrolled.values())
+        raise Refusal(Fault(top, "", f'The roster has no student "{student}". {step}'))
+    return top / (student if (top / student).exists() else _listing(top).names.get(folded(student), student))
+
+
+def _listing(top: Path) -> _Listing:
+    """Kept while nobody else changes the folder: to list a class anew for each new student would be quadratic."""
+    changed_at = top.stat().st_mtime_ns if top.exists() else None
+    if top.absolute() not in _listings or _listings[top.absolute()].changed_at != changed_at:
+        _listings[top.absolute()] = _Listing(changed_at, {folded(path.name): path.name for path in visible(top)})
+    return _listings[top.absolute()]
+
+
+def _make_folder(own: Path) -> None:
+    listing = _listing(own.parent)
+    own.mkdir(parents=True)
+    listing.names[folded(own.name)] = own.name
+    listing.changed_at = own.parent.stat().st_mtime_ns
 
 
 def _as_spelled(folder: Path, name: str) -> Path:

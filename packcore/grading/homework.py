@@ -115,7 +115,7 @@ class _Reader:
     def __init__(self, course: Course, pack: Pack) -> None:
         self.folder = course.homework_folder(pack.name)
         self.root = course.root
-        self.enrolled = None if course.roster is None else {folded(student): student for student in course.roster}
+        self.enrolled = course.enrolled
         self.sorter = Sorter(pack)
         self.pile = Pile({task: course.terms[pack.name, task] for task in pack.tasks})
         self.clashes: list[Fault] = []

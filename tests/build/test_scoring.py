@@ -1,3 +1,4 @@
+import os
 import re
 from datetime import UTC, datetime
 
@@ -207,3 +208,13 @@ def test_handing_in_judging_and_reading_scores_agree_with_the_build(built):
     built.doit()
     assert todays_standings(course).students["dee"].tasks[0]._replace(checked_at=None) == judged
     assert judged.score == 0.75 * 0.9
+
+
+def test_a_student_keeps_one_folder_however_the_name_is_spelled(built):
+    course = load_course(built.root)
+    hand_in(course, course.packs["shop"], "Dee", "big", BIG.encode(), None)
+    hand_in(course, course.packs["shop"], "DEE", "counts", b"", None)
+    built.write("homework/shop/Eve/big.sql", BIG)
+    os.utime(built.root / "homework/shop", (0, 0))
+    hand_in(course, course.packs["shop"], "eve", "counts", b"", None)
+    assert {path.name for path in (built.root / "homework/shop").iterdir()} == {"ann", "bob", "cy", "Dee", "Eve"}

@@ -71,7 +71,7 @@ def test_rows_that_are_illegal_or_hostile_are_listed_and_cost_nobody(built):
 
 def test_rows_cannot_push_a_right_answer_over_a_limit(built):
     built.write("course.toml", EVERYONE + "[limits]\ncpu_seconds = 0.5")
-    steps = "CASE WHEN name = 'slow' THEN 9000000000 ELSE 1 END"
+    steps = "CASE WHEN name = 'slow' THEN 2000000000 ELSE 1 END"
     slow = f"(SELECT COUNT(*) FROM (SELECT unnest(range({steps})) FROM customers))"
     built.write("homework/shop/dee/counts.sql", COUNTS.replace("COUNT(o.id)", f"COUNT(o.id) + LEAST({slow}, 0)"))
     built.write("homework/shop/eve/counts.check.sql", CUSTOMER.replace("Al", "slow"))
