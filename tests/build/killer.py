@@ -1,6 +1,5 @@
 """Runs doit again and again in forks, which start quickly, and has each die by SIGKILL in the middle of its work.
 
-A thread stands in for the workers, whose start would take most of the time.
 It reads a course, a count of events and a delay, a line each; and answers whether the run was killed.
 """
 
@@ -8,17 +7,11 @@ import os
 import signal
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 from doit.doit_cmd import DoitMain
 
-import packcore.build.fitting  # once, for all forks
-import packcore.build.rows_judge
-import packcore.checks.judge
-import packcore.grading.checker_judge  # noqa: F401
-from packcore.engine.workers import Workers
-from packcore.files import decode
+import packcore.build.fitting  # noqa: F401 - once, for all forks
 
 EVENTS = {"sqlite3.connect", "os.rename", "os.remove", "os.mkdir"}
 
@@ -34,7 +27,6 @@ def run(root, fatal_event, delay):
         if event in EVENTS and next(events) == fatal_event:
             threading.Timer(delay, die).start() if delay > 0.002 else die()
 
-    Workers.submit = ThreadPoolExecutor(1).submit
     os.chdir(root)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     sys.addaudithook(hook)
@@ -42,7 +34,6 @@ def run(root, fatal_event, delay):
 
 
 if __name__ == "__main__":
-    decode(b"loads the detector")
     while root := sys.stdin.readline().strip():
         arguments = root, int(sys.stdin.readline()), float(sys.stdin.readline())
         if (child := os.fork()) == 0:

@@ -98,6 +98,31 @@ def test_two_processes(shop):
     assert to_run(Builds(shop.root)) == {"score"}
 
 
+def test_tasks_run_side_by_side_with_no_flag(built):
+    """Each task's checker waits until the other task's has begun."""
+    meeting = built.write("meeting/.keep", "").parent
+    built.write(
+        "checkers/meet.py",
+        "import pathlib, time\n"
+        "def meet(answer):\n"
+        f"  meeting = pathlib.Path({str(meeting)!r})\n"
+        "  (meeting / f'{len(answer.reference)}.here').touch()\n"
+        "  while len(list(meeting.glob('*.here'))) < 2: time.sleep(0.01)\n"
+        "  return 1, ''",
+    )
+    built.write("course.toml", 'workers = 2\nchecker_seconds = 60\n[[rules]]\nchecker = "meet"')
+    built.doit()
+    assert built.grades()["ann"]["total"] == "3"
+
+
+def test_a_teachers_own_task_runs_in_the_order_in_which_it_is_named(shop):
+    own = "def task_keep():\n  return dict(actions=[(shutil.copy, ['out/grades.csv', 'kept.csv'])])\n"
+    shop.write("dodo.py", "import shutil\n" + shop.read("dodo.py") + own)
+    shop.write("homework/shop/bob/big.sql", BIG)
+    shop.doit("score", "keep")
+    assert "bob,1," in shop.read("kept.csv")
+
+
 def test_a_teachers_own_tasks_live_beside_ours(shop):
     own = "def task_copy():\n  return dict(actions=['echo copied'], file_dep=['out/grades.csv'])\n"
     shop.write("dodo.py", shop.read("dodo.py") + own)

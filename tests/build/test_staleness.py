@@ -41,11 +41,15 @@ def test_saving_an_answer_with_other_line_ends_rechecks_nothing(built):
     assert built.redone() == {"homework/shop/bob/undated"}
 
 
-def test_rewording_rechecks_nothing_yet_refreshes_the_report(built):
+def test_rewording_rechecks_nothing_yet_refreshes_what_shows_the_text(built):
+    built.doit("bundle:shop")
     built.edit_task("shop", "big", business_statement="Which orders are worth a call?")
     built.edit_domain("shop", table_docs={"orders": "One row a purchase."})
     assert set(built.plan()) == built.redone() == {"report/shop"}
     assert "Which orders are worth a call?" in built.read("packs/shop/report/index.md")
+    built.doit("bundle:shop")
+    for text in ("Which orders are worth a call?", "One row a purchase."):
+        assert text in built.read("out/bundles/shop/index.html")
 
 
 def test_an_edit_that_keeps_size_and_mtime_is_seen(built):
