@@ -11,7 +11,7 @@ from sqlglot import Dialect, ErrorLevel, exp
 from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import Token
 
-from packcore.engine.dialects import mysql, postgres, statements, syntax
+from packcore.engine.dialects import mysql, postgres, sqlite, statements, syntax
 from packcore.engine.dialects.grouping import lower_picks
 from packcore.engine.dialects.queries import query
 from packcore.engine.dialects.refusals import DOUBTS, FAILS, invalid, unsupported
@@ -30,7 +30,7 @@ _NOT_ALLOWED = (duckdb.PermissionException, duckdb.TransactionException)
 # Translation makes decimals only of the full 38 digits, so a narrower one is a column's or a cast's.
 _TOO_BIG = re.compile(r"(Could not cast value|Casting value) .* to (type )?DECIMAL\((?!38)")
 
-_RULES = {rules.name: rules for rules in (mysql.RULES, postgres.RULES)}
+_RULES = {rules.name: rules for rules in (mysql.RULES, postgres.RULES, sqlite.RULES)}
 
 
 def read(tokens: list[Token], text: str, dialect: str) -> list[exp.Expr]:
@@ -39,7 +39,7 @@ def read(tokens: list[Token], text: str, dialect: str) -> list[exp.Expr]:
     if dialect not in _RULES:
         return [tree for tree in parser.parse(tokens, text) if tree]
     rules = _RULES[dialect]
-    syntax.require_well_formed(tokens, rules)
+    syntax.require_well_formed(tokens, text, rules)
     return parse_verbatim(parser, rules.respelt(tokens), text, rules.structured)
 
 

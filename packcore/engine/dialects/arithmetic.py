@@ -39,7 +39,7 @@ def or_null(divisor: Value) -> Value:
 
 
 def minus(value: Value) -> Value:
-    return Value(exp.Neg(this=nodes.operand(value.node)), value.type._replace(affinity=None), value.is_integer)
+    return Value(exp.Neg(this=nodes.operand(value.node)), value.type._replace(affinity=None))
 
 
 def round_to(value: Value, digits: Value | None) -> Value:

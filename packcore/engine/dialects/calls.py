@@ -7,7 +7,7 @@ from packcore.engine.dialects.catalog import Form
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rules import Handler
 from packcore.engine.dialects.scope import Scope
-from packcore.engine.dialects.values import LITERAL, NUMERIC, OPAQUE, TEXT, UUID, Kind, Type, Value
+from packcore.engine.dialects.values import EITHER, LITERAL, NUMERIC, OPAQUE, TEXT, UUID, Kind, Type, Value
 from packcore.faults import suggestion
 from packcore.verdict import Rejected
 
@@ -61,7 +61,7 @@ STRUCTURED |= {"RANK", "DENSE_RANK", "NTILE", "LAG", "LEAD", "FIRST_VALUE", "LAS
 """What all three dialects have, and sqlglot parses without loss."""
 
 _RESULTS = {kind.value: Type(kind) for kind in Kind}
-_RESULTS |= {"numeric": NUMERIC, "uuid": UUID, "text[]": Type(Kind.ARRAY, element=TEXT)}
+_RESULTS |= {"numeric": NUMERIC, "either": EITHER, "uuid": UUID, "text[]": Type(Kind.ARRAY, element=TEXT)}
 
 
 def parts(node: exp.Expr) -> tuple[str, list[exp.Expr]]:

@@ -79,25 +79,50 @@ def _recursive(cte: exp.CTE, key: str, label: str, scope: Scope) -> Rows:
     if not isinstance(union, exp.Union) or _refers_to(union.this, key, scope) or any(map(union.args.get, _MODIFIERS)):
         raise unsupported("a recursive query that is not one start, UNION, and one step")
     start = query(union.this, scope.sibling(), Place.DERIVED)
-    for position, field in enumerate(start.fields):
-        storage = {Kind.BIGINT: "BIGINT", Kind.NULL: "VARCHAR" if scope.rules.name == "postgres" else ""}.get(
-            field.type.kind
-        )
-        if field.type.kind == Kind.DECIMAL and scope.rules.name == "postgres":
-            storage, start.fields[position] = "DECIMAL(38, 10)", field._replace(type=FREE_DECIMAL)
-        elif field.type.kind == Kind.DECIMAL:
-            storage = f"DECIMAL(38, {field.type.size})"
-        elif field.type.kind == Kind.INT and scope.rules.name != "postgres":
-            storage = "BIGINT"
-        for branch in start.branches if storage else ():
-            branch[position].item.set("this", nodes.cast(branch[position].item.this, str(storage)))
+    _make_room(start, scope)
     scope.named[key] = Named(label, renamed(start.fields, cte.args["alias"].columns, scope))
     step = query(union.expression, scope.sibling(), Place.DERIVED)
     _require_same_width(start, step, "UNION")
+    if scope.rules.name == "sqlite" and _widen(start, step, scope):
+        _make_room(start, scope)
+        scope.named[key] = Named(label, renamed(start.fields, cte.args["alias"].columns, scope))
+        step = query(union.expression, scope.sibling(), Place.DERIVED)
     for first, later in zip(start.fields, step.fields, strict=True):
         _require_fit(first, later.type, scope)
     node = exp.Union(this=_branch(start.node), expression=_branch(step.node), distinct=union.args.get("distinct"))
     return Rows(node, start.fields, [])
+
+
+def _make_room(start: Rows, scope: Scope) -> None:
+    """DuckDB gives a constant the narrowest type that holds it, and later rows would not fit in that."""
+    for position, field in enumerate(start.fields):
+        if field.type.kind == Kind.DECIMAL and scope.rules.name == "postgres":
+            start.fields[position] = field = field._replace(type=FREE_DECIMAL)
+        decimal = "DOUBLE" if scope.rules.name == "sqlite" else f"DECIMAL(38, {field.type.size})"
+        roomy = {
+            Kind.INT: "BIGINT",
+            Kind.BIGINT: "BIGINT",
+            Kind.DECIMAL: decimal,
+            Kind.FLOAT: "DOUBLE",
+            Kind.TEXT: "VARCHAR",
+        }
+        for branch in start.branches if field.type.kind in roomy else ():
+            branch[position].item.set("this", nodes.cast(branch[position].item.this, roomy[field.type.kind]))
+
+
+def _widen(start: Rows, step: Rows, scope: Scope) -> bool:
+    """In SQLite a column may start as one type and go on as another. Whether any had to make room for that."""
+    changed = [
+        p for p, later in enumerate(step.fields) if later.type.kind not in (start.fields[p].type.kind, Kind.NULL)
+    ]
+    for position in changed:
+        for branch in start.branches:
+            (node, _), type = scope.rules.unified(
+                [branch[position].value, Value(exp.Null(), step.fields[position].type)]
+            )
+            branch[position].item.set("this", node)
+            start.fields[position] = start.fields[position]._replace(type=type)
+    return bool(changed)
 
 
 def _require_fit(field: Field, later: Type, scope: Scope) -> None:

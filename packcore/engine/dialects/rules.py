@@ -25,6 +25,16 @@ def folded_as_postgres(identifier: exp.Expr) -> str:
     return identifier.name if identifier.args.get("quoted") else identifier.name.encode().lower().decode()
 
 
+def name_as_written(dialect: str) -> Callable[[exp.Expr], str]:
+    """For the dialects that call a column without an alias by its own text."""
+
+    def name(node: exp.Expr) -> str:
+        bare = node.unnest() if isinstance(node, exp.Paren) else node
+        return bare.name if isinstance(bare, exp.Column | exp.Literal) else node.sql(dialect, comments=False)
+
+    return name
+
+
 @dataclass(frozen=True)
 class Rules:
     name: str

@@ -180,6 +180,8 @@ def _condition(join: exp.Join, start: int, middle: int, first_source: int, scope
         sides.sources, sides.visible, sides.clause = scope.sources[first_source:], [*left, *right], "ON"
         if scope.rules.name == "mysql":
             sides.visible = _nearest(sides, on, join)
+        if scope.rules.name == "sqlite":
+            _require_near(on, sides)
         return sides.condition(on)
     keys = [
         scope.rules.folded(name.this if isinstance(name, exp.Column) else name) for name in join.args.get("using") or ()
@@ -199,6 +201,18 @@ def _condition(join: exp.Join, start: int, middle: int, first_source: int, scope
             merged.sort(key=lambda column: [own.field.key for own in left].index(column.field.key))
         scope.visible[start:] = [*merged, *(column for column in [*left, *right] if column.field.key not in keys)]
     return compared(exp.EQ, [one.value() for one, _ in pairs], [other.value() for _, other in pairs], scope)
+
+
+def _require_near(on: exp.Expr, sides: Scope) -> None:
+    """SQLite lets ON use the select list's aliases, and the tables that are joined later."""
+    select = on.parent_select
+    aliases = {item.alias.lower() for item in select.expressions} if select else set()
+    later = {join.alias_or_name.lower() for join in select.args.get("joins") or ()} if select else set()
+    later -= {source.key for source in sides.sources}
+    for column in on.find_all(exp.Column):
+        is_alias = not column.table and column.name.lower() in aliases and not sides.columns_named(column.name.lower())
+        if is_alias or column.table.lower() in later:
+            raise unsupported(f'"{column.sql()}" in an ON that comes before it')
 
 
 def _nearest(sides: Scope, on: exp.Expr, join: exp.Join) -> list[Visible]:

@@ -63,6 +63,11 @@ _RARE = {
         r"CHARACTER|CONVERT|CHAR|INDEX|KEY|IGNORE|FORCE|LOCK|FOR|INTO OUTFILE|PROCEDURE|ROW|JSON\w*|UNSIGNED|SIGNED|"
         r"INTERVAL|ROLLUP|DUAL|VALUE|_\w+|\d+[A-DF-Z_]\w*)\b|\bGROUP BY\b.*\b(ASC|DESC)\b.*\b(HAVING|ORDER BY)\b"
     ),
+    # Newer than the SQLite in some Pythons, or a matter of how it was compiled.
+    "sqlite": re.compile(
+        r"->|DISTINCT FROM|0 _|WITHIN|MATERIALIZED|RETURNING|(CONCAT|_AGG|_ARRAY|_OBJECT) \(.* ORDER BY|"
+        r"^(UPDATE|DELETE) .* LIMIT"
+    ),
 }
 _EVERYDAY_STARTS = {_T.SELECT, _T.WITH, _T.L_PAREN, _T.INSERT, _T.UPDATE, _T.DELETE, _T.FROM}
 _OTHER_STARTS = re.compile(
@@ -76,10 +81,15 @@ _MYSQL_WORDS = {"DIV": "/", "MOD": "%", "XOR": "OR", "||": "OR", "&&": "AND", "<
 _MYSQL_WORDS |= {"RLIKE": "LIKE", "SEPARATOR": ","}
 
 
-def require_well_formed(tokens: list[Token], rules: Rules) -> None:
+def require_well_formed(tokens: list[Token], text: str, rules: Rules) -> None:
     """Refuses one statement for the slips that sqlglot forgives."""
     for token, problem in _slips(tokens, rules):
         raise invalid(f'Syntax error at line {token.line}, near "{token.text}": {problem}.')
+    is_plain_sqlite = (
+        rules.name == "sqlite" and tokens[0].token_type in _EVERYDAY_STARTS and not _is_rare(tokens, "sqlite")
+    )
+    if is_plain_sqlite and (complaint := _sqlite_complaint(text[tokens[0].start : tokens[-1].end + 1])):
+        raise invalid(f"SQLite cannot read it: {complaint}.")
 
 
 def _slips(tokens: list[Token], rules: Rules) -> Iterator[tuple[Token, str]]:
@@ -139,18 +149,22 @@ def _misplaced_clauses(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
 
 def is_surely_invalid(text: str, dialect: str) -> bool:
     """Of one statement that sqlglot cannot read. A second parser must refuse it too, and it must hold no rare form."""
-    if dialect == "sqlite":
-        return _sqlite_refuses(text)
     try:
         tokens = Dialect.get_or_raise(dialect).tokenize(text)
     except TokenError:
-        return dialect == "mysql" or duckdb_complaint(text) is not None
+        return dialect != "postgres" or duckdb_complaint(text) is not None
     words = _words(tokens)
-    if _OTHER_STARTS.fullmatch(words[0]) or _RARE[dialect].search(" ".join(words)):
+    if dialect == "sqlite":
+        return not _is_rare(tokens, dialect) and _sqlite_complaint(text) is not None
+    if _OTHER_STARTS.fullmatch(words[0]) or _is_rare(tokens, dialect):
         return False
     if dialect == "mysql":
         text = re.sub(r"LIMIT \d+ ,", "LIMIT", " ".join(_MYSQL_WORDS.get(word, word) for word in words))
     return duckdb_complaint(text) is not None
+
+
+def _is_rare(tokens: list[Token], dialect: str) -> bool:
+    return bool(_RARE[dialect].search(" ".join(_words(tokens))))
 
 
 def duckdb_complaint(text: str) -> duckdb.Error | None:
@@ -166,15 +180,15 @@ def is_administration(text: str) -> bool:
     return any(statement.type.name not in _ABOUT_DATA for statement in _parser().extract_statements(text))
 
 
-def _sqlite_refuses(text: str) -> bool:
+def _sqlite_complaint(text: str) -> str | None:
     """SQLite reads a whole statement before it looks for any table, so an empty database will do."""
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.set_authorizer(lambda *request: sqlite3.SQLITE_DENY)
         try:
             connection.execute(f"EXPLAIN {text}")
         except (sqlite3.Error, ValueError) as error:
-            return bool(re.search("syntax error|unrecognized token|incomplete input", str(error)))
-    return False
+            return str(error) if re.search("syntax error|unrecognized token|incomplete input", str(error)) else None
+    return None
 
 
 @cache

@@ -62,8 +62,6 @@ class Value(NamedTuple):
     node: exp.Expr
     """For DuckDB. A node has one parent, so whoever uses a value twice copies it."""
     type: Type
-    is_integer: exp.Expr | None = None
-    """In SQLite, where a number's type varies by row: the condition under which it is an integer."""
 
     @property
     def kind(self) -> Kind:
@@ -83,6 +81,8 @@ INT, BIGINT, FLOAT = Type(Kind.INT), Type(Kind.BIGINT), Type(Kind.FLOAT)
 NUMERIC, REAL = Type(Kind.NUMERIC, prints_alike=False), Type(Kind.REAL)
 FREE_DECIMAL = Type(Kind.DECIMAL, 10, prints_alike=False)
 """A `numeric` whose digits are not declared."""
+EITHER = Type(Kind.DECIMAL, prints_alike=False)
+"""In SQLite, an integer in some rows and a real in others, whatever its value. Held as a DOUBLE."""
 DATE, TIMESTAMP, INTERVAL = Type(Kind.DATE), Type(Kind.TIMESTAMP), Type(Kind.INTERVAL)
 OTHER, UUID = Type(Kind.OTHER), Type(Kind.OTHER, storage="UUID")
 

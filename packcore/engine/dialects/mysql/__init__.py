@@ -5,14 +5,9 @@ from sqlglot import exp
 from packcore.engine.dialects import aggregates, calls, shared
 from packcore.engine.dialects.catalog import Catalog
 from packcore.engine.dialects.mysql import conversions, dates, numbers, texts, types
-from packcore.engine.dialects.rules import Rules
+from packcore.engine.dialects.rules import Rules, name_as_written
 from packcore.engine.dialects.scope import Scope
 from packcore.engine.dialects.values import Value
-
-
-def _column_name(node: exp.Expr) -> str:
-    bare = node.unnest() if isinstance(node, exp.Paren) else node
-    return bare.name if isinstance(bare, exp.Column | exp.Literal) else node.sql("mysql", comments=False)
 
 
 def _call(node: exp.Anonymous, scope: Scope) -> Value:
@@ -40,5 +35,5 @@ RULES = Rules(
     unified=conversions.unified,
     assigned=conversions.assigned,
     shown=conversions.shown,
-    column_name=_column_name,
+    column_name=name_as_written("mysql"),
 )
