@@ -1,6 +1,7 @@
 """Compares the embedded translation with real PostgreSQL, MariaDB and SQLite, which it starts on private sockets.
 
 python -m tools.differential cases FILE... [--record]     fixture files, or a corpus of PostgreSQL cases (.jsonl)
+python -m tools.differential fuzz FILE [--count N]        random calls on a fixture's table, and its cases with slips
 python -m tools.differential exercises CORPUS ROWS        each reference of a corpus, on the rows in a file of INSERTs
 python -m tools.differential answers COURSE [--most N]    each answer in a built course, on its task's sample
 python -m tools.differential replay COURSE [--corpus C]   each counterexample of a built course
@@ -18,6 +19,7 @@ from packcore.files import Source
 from packcore.grading.course import load_course
 from packcore.pack.generated import fresh_generated
 from tests.dialect_cases import AGREES, DIFFERS, REFUSED, Case, cases_of, compare, embedded, same_rows
+from tools.differential.fuzz import calls, slips
 from tools.differential.real import real_servers
 
 _LUCKY_ORDER = "lack the ORDER BY that the task asks for, and come out sorted by luck"
@@ -58,6 +60,15 @@ def cases(arguments, real):
             lines = (json.dumps(pair, ensure_ascii=False) + "\n" for pair in outcomes.items())
             path.with_suffix(".jsonl").write_text("".join(lines), encoding="utf-8")
     return faults
+
+
+def fuzz(arguments, real):
+    """Order is left out, since a slip often leaves ties."""
+    listed, dose = list(cases_of(arguments.file)), (arguments.count, arguments.seed)
+    made = {"slips": slips(listed, *dose)}
+    if "emp" in listed[0].schema.tables:
+        made["calls"] = calls(listed[0], *dose)
+    return sum(score(title, made[title], real, lambda case: False)[1] for title in made)
 
 
 def exercises(arguments, real):
@@ -146,6 +157,10 @@ def main():
     add = command(cases)
     add("files", type=Path, nargs="+")
     add("--record", action="store_true", help="write the server's outcomes beside each fixture file")
+    add = command(fuzz)
+    add("file", type=Path)
+    add("--count", type=int, default=1000, help="cases of each kind")
+    add("--seed", type=int, default=0)
     add = command(exercises)
     add("corpus", type=Path)
     add("rows", type=Path)

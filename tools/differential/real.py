@@ -37,9 +37,10 @@ class Postgres:
         with connection.transaction(force_rollback=True):
             connection.execute(f"SET LOCAL statement_timeout = '10s'; {case.ddl}; {case.data}")
             cursor = connection.execute(case.sql)
-            while cursor.nextset():
-                pass
-            return cursor.fetchall() if cursor.description else []
+            rows = cursor.fetchall() if cursor.description else []
+            while cursor.nextset():  # an answer may drop its views after its query
+                rows = cursor.fetchall() if cursor.description else rows
+            return rows
 
     def _connection(self, collation):
         """A pack's collation is its database's."""
