@@ -15,6 +15,8 @@ BLOCK = "aggregates block"
 
 _WITH_AGGREGATES = ("SELECT", "HAVING", "ORDER BY", "a window")
 _WITH_WINDOWS = ("SELECT", "ORDER BY")
+_COUNTS = {"ntile": 0, "lag": 1, "lead": 1, "nth_value": 1}
+"""The place of the argument that counts rows."""
 _WRAPPERS = ("nullif", "list_reduce", "list_filter", "list_extract", "list_transform", "list_value")
 _ORDERED_SETS = {exp.PercentileCont: "quantile_cont", exp.PercentileDisc: "quantile_disc", exp.Mode: "mode"}
 
@@ -102,15 +104,28 @@ def _plain(node: exp.Expr, scope: Scope) -> Value:
     if name == "count":
         return Value(_count(arguments, is_distinct, scope), BIGINT)
     values = scope.values(arguments)
-    if name in ("lag", "lead") and len(values) == 3:
-        (this, default), type = scope.rules.unified([values[0], values[2]])
-        values = [Value(this, type), values[1], Value(default, type)]
+    if name in _COUNTS:
+        values = _counted(name, values, scope)
     if is_distinct and values:
         values[0] = values[0]._replace(node=nodes.settled(values[0]))
     value = calls.apply(name, values, scope)
     if is_distinct or order:
         _qualify(_core(value), is_distinct, sort_keys(order, scope) if order else [])
     return value
+
+
+def _counted(name: str, values: list[Value], scope: Scope) -> list[Value]:
+    """The arguments of a window function that counts rows. Servers differ on a count that varies by row."""
+    if any(not isinstance(count.node, exp.Literal) or not count.node.is_int for count in values[_COUNTS[name] :][:1]):
+        is_per_row = values[_COUNTS[name]].node.find(exp.Column) and not values[_COUNTS[name]].node.find(exp.Select)
+        if scope.rules.name != "postgres" or (name == "ntile" and is_per_row):
+            raise unsupported(f"{name} with a count that is not a plain number")
+    if len(values) != 3:
+        return values
+    (this, default), type = scope.rules.unified([values[0], values[2]])
+    if values[0].type != values[2].type:  # DuckDB would cast the default to the value's type
+        this = nodes.fill("CASE WHEN TRUE THEN $1 ELSE $2 END", this, default.copy())
+    return [Value(this, type), values[1], Value(default, type)]
 
 
 def _qualify(core: exp.Expr, is_distinct: bool, keys: list[exp.Expr]) -> None:

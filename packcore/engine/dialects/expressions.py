@@ -100,9 +100,11 @@ def in_list(node: exp.In, scope: Scope) -> Value:
         raise invalid("IN needs a list of values or a subquery, in brackets.")
     nodes.require_only(node, "this", "expressions")
     tested = scope.values(row(node.this))
-    tests = [
-        compared(exp.EQ, [part.copy() for part in tested], scope.values(row(item)), scope) for item in node.expressions
+    # In SQLite, a listed value has no affinity.
+    listed = [
+        [v._replace(type=v.type._replace(affinity=None)) for v in scope.values(row(item))] for item in node.expressions
     ]
+    tests = [compared(exp.EQ, [part.copy() for part in tested], item, scope) for item in listed]
     if not tests:
         return Value(exp.false(), BOOL)
     if len(tested) == 1 and all(test.this == tests[0].this for test in tests):
@@ -142,7 +144,10 @@ def _coalesce(node: exp.Coalesce, scope: Scope) -> Value:
 
 def _nullif(node: exp.Nullif, scope: Scope) -> Value:
     kept, other = scope.values([node.this, node.expression])
-    test = compared(exp.EQ, [kept.copy()], [other], scope)
+    test = compared(exp.EQ, [kept.copy()], [other.copy()], scope)
+    if kept.kind == Kind.LITERAL and scope.rules.name == "postgres":  # it takes the other's type
+        (literal, _), type = scope.rules.unified([kept, other])
+        kept = Value(literal, type)
     (result,), type = scope.rules.unified([kept])
     return Value(nodes.fill("CASE WHEN $1 THEN NULL ELSE $2 END", test, result), type)
 

@@ -58,7 +58,7 @@ def select(node: exp.Select, scope: Scope, place: Place, query: Translate) -> Ro
 
 
 def select_list(written: list[exp.Expr], scope: Scope) -> list[Item]:
-    if not written:
+    if not written:  # PostgreSQL gives rows without columns, which no task asks for
         raise invalid("Nothing is selected. List the columns after SELECT.")
     rules, items = scope.rules, []
     for node in written:

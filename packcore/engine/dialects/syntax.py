@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
 import duckdb
 from sqlglot import Dialect
@@ -32,6 +32,7 @@ _FOREIGN_CALLS = {
     "mysql": {"STRING_AGG", "TRY_CAST", "SAFE_CAST"},
     "sqlite": {"EXTRACT", "POSITION", "CONVERT", "CHR", "TRY_CAST", "SAFE_CAST"},
 }
+_BEFORE_A_VALUE = {_T.FROM, _T.JOIN, _T.WHERE, _T.IN, _T.EXISTS, _T.EQ, _T.NEQ, _T.LT, _T.LTE, _T.GT, _T.GTE}
 _MAY_BE_FOREIGN = {_T.EQ, _T.DCOLON, _T.NULLSAFE_EQ, _T.ILIKE}
 _SHAPES = {_T.NUMBER: "0", _T.IDENTIFIER: '"name"', **{kind: "'text'" for kind in _T if "STRING" in kind.name}}
 # Habits from other dialects, with each constant in its general shape.
@@ -39,6 +40,7 @@ _FOREIGN_PHRASES = {
     "postgres": {
         "INTERVAL 0": "an interval goes in quotes, as in INTERVAL '1 day'",
         "AS 'text'": "an alias goes in double quotes, not in single ones",
+        "`": "a name goes in double quotes, not in backticks",
         "LIMIT 0 ,": "PostgreSQL takes LIMIT count OFFSET skipped",
     },
     "mysql": dict.fromkeys(("NULLS FIRST", "NULLS LAST"), "MySQL has no NULLS FIRST or NULLS LAST"),
@@ -54,8 +56,9 @@ _FOREIGN_PHRASES = {
 # Forms that may be valid although neither sqlglot nor DuckDB reads them.
 _RARE = {
     "postgres": re.compile(
-        r"[@#?&|~^!<>*/-]{2,}|[@#?]|\b(XML\w+|JSON\w*|OPERATOR|SEARCH|CYCLE|ROWS FROM|NORMALIZED|DOCUMENT|UESCAPE|"
-        r"TABLESAMPLE|OVERRIDING|CURRENT OF|VARIADIC|COLLATION|SIMILAR|TREAT|ONLY|FOR|SYMMETRIC|TO|AT|"
+        r"(?<!\S)(?!(\|\||<>|!?~\*?) )[&|~^!<>*/-]{2,}|[@#?]|"
+        r"\b(XML\w+|JSON\w*|OPERATOR|SEARCH|CYCLE|ROWS FROM|NORMALIZED|DOCUMENT|UESCAPE|"
+        r"TABLESAMPLE|OVERRIDING|CURRENT OF|VARIADIC|COLLATION|SIMILAR|TREAT|ONLY|FOR|SYMMETRIC|TO|"
         r"GROUP BY DISTINCT)\b"
     ),
     "mysql": re.compile(
@@ -83,11 +86,11 @@ _MYSQL_WORDS |= {"RLIKE": "LIKE", "SEPARATOR": ","}
 
 def require_well_formed(tokens: list[Token], text: str, rules: Rules) -> None:
     """Refuses one statement for the slips that sqlglot forgives."""
-    for token, problem in _slips(tokens, rules):
+    is_everyday = tokens[0].token_type in _EVERYDAY_STARTS
+    everyday = chain(_unfinished(tokens), _foreign_phrases(tokens, rules)) if is_everyday else ()
+    for token, problem in chain(_slips(tokens, rules), everyday, _misplaced_clauses(tokens)):
         raise invalid(f'Syntax error at line {token.line}, near "{token.text}": {problem}.')
-    is_plain_sqlite = (
-        rules.name == "sqlite" and tokens[0].token_type in _EVERYDAY_STARTS and not _is_rare(tokens, "sqlite")
-    )
+    is_plain_sqlite = rules.name == "sqlite" and is_everyday and not _is_rare(tokens, "sqlite")
     if is_plain_sqlite and (complaint := _sqlite_complaint(text[tokens[0].start : tokens[-1].end + 1])):
         raise invalid(f"SQLite cannot read it: {complaint}.")
 
@@ -99,17 +102,24 @@ def _slips(tokens: list[Token], rules: Rules) -> Iterator[tuple[Token, str]]:
             yield following, "there is a comma too many"
         elif kind in (_T.GROUP_BY, _T.ON) and next_kind in _CLAUSES:
             yield following, f"{token.text} is not finished"
+        elif next_kind == _T.SELECT and kind in _BEFORE_A_VALUE:
+            yield following, "a subquery goes in brackets"
+        elif kind == next_kind == _T.FROM:
+            yield following, "FROM is there twice"
         elif kind in _MAY_BE_FOREIGN and token.text.upper() in _FOREIGN_OPERATORS[rules.name]:
             yield token, f"{rules.title} has no such operator"
         elif next_kind == _T.L_PAREN and kind == _T.VAR and token.text.upper() in _FOREIGN_CALLS[rules.name]:
             yield token, f"{rules.title} has no such function"
-    if tokens[-1].token_type in _WANTS_MORE and tokens[0].token_type in _EVERYDAY_STARTS:
+
+
+def _unfinished(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
+    kinds = [token.token_type for token in tokens]
+    if kinds[-1] in _WANTS_MORE:
         yield tokens[-1], "the statement is not finished"
-    if tokens[0].token_type == _T.FROM:
+    if kinds[0] == _T.FROM:
         yield tokens[0], "a query starts with SELECT"
-    if tokens[0].token_type in _EVERYDAY_STARTS:
-        yield from _foreign_phrases(tokens, rules)
-    yield from _misplaced_clauses(tokens)
+    if surplus := kinds.count(_T.L_PAREN) - kinds.count(_T.R_PAREN):
+        yield tokens[-1], f"a bracket is never {'closed' if surplus > 0 else 'opened'}"
 
 
 def _foreign_phrases(tokens: list[Token], rules: Rules) -> Iterator[tuple[Token, str]]:

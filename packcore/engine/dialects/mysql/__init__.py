@@ -4,7 +4,7 @@ from sqlglot import exp
 
 from packcore.engine.dialects import aggregates, calls, shared
 from packcore.engine.dialects.catalog import Catalog
-from packcore.engine.dialects.mysql import conversions, dates, numbers, texts, types
+from packcore.engine.dialects.mysql import conversions, dates, numbers, spelling, texts, types
 from packcore.engine.dialects.rules import Rules, name_as_written
 from packcore.engine.dialects.scope import Scope
 from packcore.engine.dialects.values import Value
@@ -36,4 +36,6 @@ RULES = Rules(
     assigned=conversions.assigned,
     shown=conversions.shown,
     column_name=name_as_written("mysql"),
+    respelt=spelling.without_delete_stars,
+    failures={"out of range for the destination type U?INT(8|16)": "a number that is out of its column's range"},
 )

@@ -26,6 +26,11 @@ def _sum_or_product(node: exp.Add | exp.Sub | exp.Mul, scope: Scope) -> Value:
     return arithmetic.combined(type(node), arithmetic.widened(left) if right.kind in INTEGERS else left, right)
 
 
+def _negative(value: Value) -> Value:
+    """An unsigned column has no room for its own negative."""
+    return arithmetic.minus(value if value.node.is_number else arithmetic.widened(value))
+
+
 def _quotient_type(dividend: Value) -> Type:
     return FLOAT if dividend.kind == Kind.FLOAT else Type(Kind.NUMERIC, dividend.type.size + _SPARE_DIGITS)
 
@@ -96,7 +101,7 @@ HANDLERS: dict[type[exp.Expr], Handler] = {
     exp.Div: _divide,
     exp.IntDiv: _whole_quotient,
     exp.Mod: lambda node, scope: _remainder(_operands(node, scope), scope),
-    exp.Neg: lambda node, scope: arithmetic.minus(as_number(scope.value(node.this))),
+    exp.Neg: lambda node, scope: _negative(as_number(scope.value(node.this))),
     exp.Xor: _xor,
 }
 FUNCTIONS: dict[str, Function] = {"avg": _average, "mod": _remainder, "round": _round, "truncate": _truncate}

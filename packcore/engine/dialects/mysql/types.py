@@ -6,6 +6,7 @@ from packcore.engine.dialects.refusals import unsupported
 from packcore.engine.dialects.values import BOOL, INT, TIMESTAMP, Kind, Type, kind_of, sizes_of
 
 _STORAGE = {Kind.TEXT: "VARCHAR", Kind.TIMESTAMP: "TIMESTAMP", Kind.FLOAT: "DOUBLE", Kind.BIGINT: "BIGINT"}
+_NARROW = (exp.DType.TINYINT, exp.DType.UTINYINT, exp.DType.SMALLINT, exp.DType.USMALLINT)
 
 
 def type_of(declared: exp.DataType) -> Type:
@@ -26,8 +27,13 @@ def storage(declared: exp.DataType) -> str:
     if type.kind == Kind.DECIMAL:
         return f"DECIMAL({min(38, [*sizes_of(declared), 10][0])}, {type.size})"
     if type.kind == Kind.INT:
-        narrow = {exp.DType.TINYINT: "TINYINT", exp.DType.SMALLINT: "SMALLINT", exp.DType.UINT: "UINTEGER"}
-        return narrow.get(declared.this, "INTEGER")
+        return (
+            declared.this.name
+            if declared.this in _NARROW
+            else "UINTEGER"
+            if declared.this == exp.DType.UINT
+            else "INTEGER"
+        )
     return "BOOLEAN" if type == BOOL else _STORAGE.get(type.kind) or declared.sql("duckdb")
 
 

@@ -9,6 +9,7 @@ from packcore.engine.dialects.postgres import (
     casts,
     conversions,
     dates,
+    documents,
     intervals,
     matching,
     naming,
@@ -36,7 +37,7 @@ _FUNCTIONS = arrays.FUNCTIONS | casts.FUNCTIONS | dates.FUNCTIONS | matching.FUN
 RULES = Rules(
     name="postgres",
     title="PostgreSQL",
-    handlers=shared.HANDLERS | _OWN_HANDLERS | texts.HANDLERS | {exp.Anonymous: _call},
+    handlers=shared.HANDLERS | _OWN_HANDLERS | documents.HANDLERS | texts.HANDLERS | {exp.Anonymous: _call},
     catalog=Catalog(__name__),
     functions=_FUNCTIONS | pictures.FUNCTIONS | texts.FUNCTIONS,
     structured=calls.STRUCTURED | {"GREATEST", "LEAST", "ARRAY_AGG", "PERCENTILE_CONT", "PERCENTILE_DISC", "MODE"},

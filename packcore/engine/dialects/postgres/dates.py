@@ -1,6 +1,7 @@
 """Parts of dates and intervals, periods, and time zones."""
 
 import re
+from functools import partial
 
 from sqlglot import exp
 
@@ -40,6 +41,7 @@ _FIELDS = {
 _FOREIGN_FIELDS = {"dayofweek", "dayofyear", "dayofmonth", "weekday", "year_month", "date", "time", "yyyy", "dd"}
 _TRUNCATIONS = {*_CLOCK_FIELDS, "day", "week", "month", "quarter", "year", "decade"}
 _SPAN_PARTS = ("years", "months", "weeks", "days", "hours", "mins", "secs")
+_NEGATIVE = nodes.raising("justifying an interval that has a negative part", is_sure=False).sql("duckdb")
 # Periods are half open, and either end may come first. With an unknown end, one may still be known to overlap.
 _OVERLAPS = """CASE
     WHEN least($1, $2) IS NULL OR least($3, $4) IS NULL THEN NULL
@@ -99,6 +101,18 @@ def make_interval(node: exp.Anonymous, scope: Scope) -> Value:
     return Value(nodes.joined(exp.Add, spans), INTERVAL)
 
 
+def _justified(names: tuple[str, ...], arguments: list[Value], scope: Scope) -> Value:
+    """Carries hours into days, and days into months."""
+    if len(arguments) != 1 or not (span := argument(arguments[0], "interval")):
+        raise invalid("The justify functions take one interval.")
+    node = nodes.let("span", span.node, f"CASE WHEN contains(CAST(span AS TEXT), '-') THEN {_NEGATIVE} ELSE span END")
+    for name in names:
+        size, bigger = {"hour": (24, "day"), "day": (30, "month")}[name]
+        carried = f"CAST({name}(span) // {size} AS INTEGER)"
+        node = nodes.let("span", node, f"span + to_{bigger}s({carried}) - to_{name}s({carried} * {size})")
+    return Value(node, INTERVAL)
+
+
 def _overlaps(node: exp.Overlaps, scope: Scope) -> Value:
     ends: list[Value] = []
     for period in (row(node.this), row(node.expression)):
@@ -129,4 +143,10 @@ HANDLERS: dict[type[exp.Expr], Handler] = {
     exp.Overlaps: _overlaps,
     exp.AtTimeZone: lambda node, scope: _timezone(scope.values([node.args["zone"], node.this]), scope),
 }
-FUNCTIONS: dict[str, Function] = {"date_trunc": _date_trunc, "timezone": _timezone}
+FUNCTIONS: dict[str, Function] = {
+    "date_trunc": _date_trunc,
+    "timezone": _timezone,
+    "justify_hours": partial(_justified, ("hour",)),
+    "justify_days": partial(_justified, ("day",)),
+    "justify_interval": partial(_justified, ("hour", "day")),
+}

@@ -49,7 +49,7 @@ _ORDINAL = (
     "CASE WHEN ({0}) % 100 IN (11, 12, 13) OR ({0}) % 10 NOT IN (1, 2, 3) THEN 'th' "
     "ELSE list_extract(list_value('st', 'nd', 'rd'), ({0}) % 10) END"
 )
-_NUMBER = re.compile(r"(?i)(FM)?([09][09,G]*)(?:[.D]([09]+))?(%?)")
+_NUMBER = re.compile(r"(?i)(FM)?([$€₽]?)([09][09,G]*)(?:[.D]([09]+))?(%?)")
 
 
 def _to_char(arguments: list[Value], scope: Scope) -> Value:
@@ -108,10 +108,10 @@ def _piece(piece: re.Match[str], is_moment: bool) -> str:
 def _number(value: Value, picture: str) -> exp.Expr:
     """A sign's place, digits in threes, and a fraction. FM drops the padding, and zeros that stand under a 9."""
     found = _NUMBER.fullmatch(picture)
-    whole = found[2].upper().replace("G", ",") if found else ""
+    whole = found[3].upper().replace("G", ",") if found else ""
     if not found or not re.fullmatch(r"[09]+|[09]{1,3}(,[09]{3})+", whole) or value.kind == Kind.REAL:
         raise unsupported(f"to_char of this number with '{picture}'")
-    is_trimmed, fraction, places = bool(found[1]), found[3] or "", whole.replace(",", "")
+    is_trimmed, fraction, places = bool(found[1]), found[4] or "", whole.replace(",", "")
     scale, least = len(fraction), max(len(places.lstrip("9")), int(not fraction))
     exact = (
         nodes.fill(f"printf('%.{scale}f', $1)", value.node)
@@ -131,7 +131,7 @@ def _number(value: Value, picture: str) -> exp.Expr:
         text = f"lpad({text}, {1 + len(whole) + bool(fraction) + scale}, ' ')"
     overflow = " " * (not is_trimmed) + re.sub("[09]", "#", whole + "." * bool(fraction) + fraction)
     signed = f"CASE WHEN n < 0 THEN '-{overflow.lstrip()}' ELSE '{overflow}' END"
-    text = f"CASE WHEN abs(n) >= 1e{len(places)} THEN {signed} ELSE {text} END || '{found[4]}'"
+    text = f"'{found[2]}' || CASE WHEN abs(n) >= 1e{len(places)} THEN {signed} ELSE {text} END || '{found[5]}'"
     return nodes.let("n", nodes.cast(exact, f"DECIMAL(38, {scale})"), text)
 
 

@@ -45,9 +45,13 @@ def _format(arguments: list[Value], scope: Scope) -> Value:
     if not arguments or arguments[0].kind not in (*TEXTS, Kind.NULL):
         raise invalid("format takes a text such as '%s items' first. To format a number or a date, use to_char.")
     pieces, rest = [], arguments[1:]
-    for piece in re.split("(%.?)", formats.constant(arguments[0], "a format")):
+    for piece in re.split(r"(%-?\d*.?)", formats.constant(arguments[0], "a format")):
         if piece == "%s" and rest:
             pieces.append(_printed(rest.pop(0)))
+        elif re.fullmatch(r"%-?[1-9]\d*s", piece) and rest:
+            pad, width = "rpad" if "-" in piece else "lpad", piece.strip("%-s")
+            template = f"{pad}($1, CAST(greatest(length($1), {width}) AS INTEGER), ' ')"
+            pieces.append(nodes.fill(template, nodes.call("concat", _printed(rest.pop(0)))))
         elif piece == "%%" or not piece.startswith("%"):
             pieces.append(nodes.string(piece.replace("%%", "%")))
         else:

@@ -25,7 +25,14 @@ _STORAGE = {
     Kind.INTERVAL: "INTERVAL",
 }
 MONEY = Type(Kind.OTHER, storage="DECIMAL(19, 2)")
-_OTHERS = {_D.MONEY: MONEY, _D.UUID: UUID, _D.VARBINARY: Type(Kind.OTHER, storage="BLOB")}
+JSON = Type(Kind.OTHER, storage="JSON")
+_OTHERS = {
+    _D.JSON: JSON,
+    _D.JSONB: JSON,
+    _D.MONEY: MONEY,
+    _D.UUID: UUID,
+    _D.VARBINARY: Type(Kind.OTHER, storage="BLOB"),
+}
 _REAL_BITS = 24
 
 

@@ -48,7 +48,7 @@ def _moment(arguments: list[Value]) -> exp.Expr:
     start, *modifiers = arguments or [Value(nodes.string("now"), TEXT)]
     if start.kind in NUMBERS:
         is_unix = bool(modifiers) and (modifiers[0].constant or "").lower() == "unixepoch"
-        count = "$1 * 1000" if is_unix else f"$1 * 86400000 - {_JULIAN_EPOCH_MS}"
+        count = "$1 * 1000" if is_unix else f"CASE WHEN $1 >= 0 THEN $1 * 86400000 - {_JULIAN_EPOCH_MS} END"
         moment, modifiers = nodes.fill(f"epoch_ms(CAST({count} AS BIGINT))", as_real(start).node), modifiers[is_unix:]
     elif start.kind in (Kind.DATE, Kind.TIMESTAMP):
         moment = nodes.cast(start.node, "TIMESTAMP")

@@ -52,7 +52,7 @@ def _group_concat(arguments: list[Value], scope: Scope) -> Value:
 
 def _printf(arguments: list[Value], scope: Scope) -> Value:
     """NULL prints as 0, or as nothing."""
-    if not arguments:
+    if not arguments or arguments[0].constant == "":
         raise unsupported(calls.signature("printf", arguments))
     format, values = formats.constant(arguments[0], "a format"), []
     specifiers = [found for found in _SPECIFIER.findall(format) if found != "%%"]
