@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from packcore.checks.finding import Counterexample, Table
-from packcore.checks.grids import Comparison, compared, surplus
+from packcore.checks.grids import Comparison, Grid, Line, compared, surplus
 from packcore.checks.wording import say
 from packcore.exchange.figures import figure
 from packcore.exchange.folders import link_to
@@ -15,6 +15,7 @@ from packcore.faults import counted
 from packcore.grading.deadlines import submitted_at
 
 _LONGEST_TEXT = 20_000
+_SHORT_RESULT, _FIRST_ROWS = 10, 3
 
 
 def page(template: str, **values: Any) -> str:
@@ -28,6 +29,17 @@ def _excerpt(text: str) -> str:
 def _handed_in(version: str) -> str:
     moment = submitted_at(version)
     return f"{moment:%Y-%m-%d %H:%M %Z}" if moment else ""
+
+
+def _near_marks(grid: Grid) -> Iterator[Line | None]:
+    """A long result's first rows, and those around a difference. None stands for a run that is left out."""
+    marked = (number for number, line in enumerate(grid.lines) if line.mark)
+    near = {*range(_FIRST_ROWS), *(number + step for number in marked for step in (-1, 0, 1))}
+    for number, line in enumerate(grid.lines):
+        if number in near or len(grid.lines) <= _SHORT_RESULT:
+            yield line
+        elif number - 1 in near:
+            yield None
 
 
 def _comparisons(shown: Counterexample) -> Iterator[Comparison]:
@@ -48,7 +60,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         undefined=StrictUndefined,
     )
-    environment.filters |= {"figure": figure, "link": link_to, "counted": counted}
+    environment.filters |= {"figure": figure, "link": link_to, "counted": counted, "near_marks": _near_marks}
     environment.filters |= {"comparisons": _comparisons, "excerpt": _excerpt, "handed_in": _handed_in}
     environment.globals["say"] = say
     return environment

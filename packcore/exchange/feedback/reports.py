@@ -44,7 +44,7 @@ def reports_on(results: Mapping[str, PackResult], limits: Limits, workers: Worke
         found = _on_sample(pack, task, [one.answer for one in own if one.answer and _is_wrong(one)], limits, workers)
         for report, result in zip(reports.values(), own, strict=True):
             finding = found.get(result.answer or "") if _is_wrong(result) else None
-            said = (*sentences(result, pack.language), *_explained(result, finding, pack.language))
+            said = tuple(sentences(result, pack.language, _explained(result, finding, pack.language)))
             shown = finding and finding.counterexample
             report.tasks.append(TaskReport(title_of(report.result, task), public.task.statement, result, said, shown))
     return reports

@@ -21,6 +21,8 @@ class TaskResult(NamedTuple):
     answer: str | None
     remarks: tuple[str, ...]
     """From the checkers that the teacher has made public."""
+    advice: tuple[str, ...]
+    """From those of them that move no score."""
     late_percent: float
     is_overridden: bool
     """The reason is the teacher's own note."""
@@ -56,14 +58,15 @@ class Results:
         public = {check for check, rule in terms.rules.items() if rule.section == "public"}
         marks = [mark for mark in answer.marks if mark.check in public] if answer else []
         # A checker that gives no message is given one with its name in it.
-        remarks = (mark.message for mark in marks if mark.verdict == Verdict.FAILED and mark.check not in mark.message)
+        told = [mark for mark in marks if mark.verdict == Verdict.FAILED and mark.check not in mark.message]
         late = penalty_percent(terms.deadline, terms.due(line.student).lateness(version)) if version else 0
         return TaskResult(
             verdict=Verdict(line.outcome),
             score=line.score,
             max_score=line.max_score,
             answer=answer.text if answer else None,
-            remarks=tuple(remarks),
+            remarks=tuple(mark.message for mark in told if not terms.is_advice(mark.check)),
+            advice=tuple(mark.message for mark in told if terms.is_advice(mark.check)),
             late_percent=0 if line.override or line.is_kept else late,
             is_overridden=bool(line.override),
             is_kept=line.is_kept,

@@ -1,7 +1,7 @@
 """The words of feedback, in the language that the pack was written in."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from packcore.checks.wording import say
@@ -21,7 +21,7 @@ _VERDICTS = {
 }
 
 
-def sentences(result: TaskResult, language: Language) -> Iterator[str]:
+def sentences(result: TaskResult, language: Language, why: Sequence[str] = ()) -> Iterator[str]:
     if result.score is None:
         yield say(language, "Your teacher has yet to mark it.")
         return
@@ -29,11 +29,12 @@ def sentences(result: TaskResult, language: Language) -> Iterator[str]:
         yield say(language, "Your earlier score stands.")
     else:
         yield say(language, "Your teacher set this score." if result.is_overridden else _VERDICTS[result.verdict])
+    yield from (*why, *result.remarks)
     if result.late_percent:
         yield say(language, "Late: {}% off.", figure(result.late_percent))
     if result.is_dropped:
         yield say(language, "It is left out of the total.")
-    yield from result.remarks
+    yield from (say(language, "Advice: {}", advice) for advice in result.advice)
 
 
 def summary(result: PackResult) -> Iterator[str]:
