@@ -39,7 +39,7 @@ RIGHT = "SELECT id, body FROM notes WHERE id < 50"
 ANSWERS = {
     "right": "SELECT * FROM notes WHERE id < 50 -- </pre><script>alert(1)</script>",
     "open": "SELECT id, body FROM notes WHERE id < 2",
-    "hidden": "SELECT id, body FROM notes",
+    "hidden": "SELECT * FROM notes",
     "prying": "SELECT id, CASE WHEN id > 10 THEN CAST(CAST(body AS INTEGER) AS TEXT) ELSE body END FROM notes",
     "sly": RIGHT + " -- sly",
     "typo": "SELECT id, bdy FROM notes",
@@ -76,7 +76,7 @@ def page(diary, student):
 
 
 def test_nothing_sealed_reaches_a_student(diary):
-    files = {name: data for name, data in diary.snapshot("out/export").items() if "/unreleased/" not in name}
+    files = diary.snapshot("out/export")
     with zipfile.ZipFile(diary.root / "out/export/moodle-feedback.zip") as archive:
         files |= {name: archive.read(name) for name in archive.namelist()}
     assert len(files) > 3 * len(ANSWERS)
@@ -100,7 +100,7 @@ def test_a_student_sees_what_the_sample_shows(diary):
     assert page(diary, "hidden").count("fails a hidden check") == 2
     assert "fails a hidden check" in page(diary, "sly")
     assert "bdy" in diary.json("out/export/gradescope/typo/results.json")["tests"][0]["output"]
-    assert "Name your columns." in page(diary, "right")
+    assert "Advice: Name your columns." in page(diary, "right")
     assert "Your teacher set this score." in page(diary, "appealed")
     assert ANSWERS["open"] not in page(diary, "typo")
 

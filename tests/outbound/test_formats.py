@@ -37,6 +37,13 @@ def test_canvas_keeps_the_cell_of_an_unscored_student_since_a_blank_would_erase_
     assert [row[6] for row in canvas(term, "--column", "Joins")[3:5]] == ["", "4.00"]
 
 
+@pytest.mark.parametrize(("points", "grade", "note"), [("1,500.00", "1500.00", "its 1500"), ("", "3.00", "unscaled")])
+def test_canvas_says_what_it_scaled_to(term, points, grade, note):
+    rows = [[points if cell == "10.00" else cell for cell in row] for row in GRADEBOOK]
+    assert canvas(term, "--column", "Joins", rows=rows)[3][6] == grade
+    assert note in term.said
+
+
 def test_canvas_column_is_never_guessed(term):
     term.write("canvas.csv", table(GRADEBOOK))
     assert "--column which assignment is meant: Essay (71); Joins (72)" in term.packcore(
@@ -55,13 +62,17 @@ def test_canvas_changes_keep_the_points_row(term):
 
 def test_a_course_of_two_packs_exports_one_of_them_or_the_final_percent(term):
     shutil.copytree(term.root / "packs/shop", term.root / "packs/exam")
+    term.doit()
+    assert "counts a zero for exam" in term.packcore("export", "xlsx")
+    assert term.moodle()["Ann Lee"] == 100
     term.write("homework/exam/bob/big.sql", BIG)
     term.settings("[packs.shop]\nweight = 1\n[packs.exam]\nweight = 3\n")
     assert "--final, or --pack with one of exam, shop" in term.packcore("export", "moodle", "sheet.csv", fails=True)
     assert term.moodle("--pack", "exam")["Bob Ray"] == 33.33
     assert term.moodle("--final") == {"Ann Lee": 25, "Bob Ray": 25, "Cy Young": 0, "Dee Park": 0}
     term.packcore("release")
-    assert set(term.snapshot("releases")) == {"releases/packs/exam/001.json", "releases/final/001.json"}
+    shelves = ("packs/exam", "packs/shop", "final")
+    assert set(term.snapshot("releases")) == {f"releases/{shelf}/001.json" for shelf in shelves}
 
 
 def test_gradescope_results(term):

@@ -75,6 +75,25 @@ def test_a_submission_that_was_never_imported_is_no_zero(term):
     assert term.moodle() == GRADES
 
 
+def test_a_submission_since_the_import_is_pointed_out_unless_it_is_too_late(term):
+    term.write("homework/shop/dee/20270129T170500Z/big.sql", BIG)
+    term.settings('timezone = "Europe/Berlin"\n[[deadlines]]\nhard = 2027-01-31\n')
+    term.worksheet(bob={"submitted": "Friday, 29 January 2027, 6:06 PM"}, cy={"submitted": "1 February 2027, 9:00 AM"})
+    term.moodle()
+    assert "Moodle has 1 submission newer than any in homework/: bob." in term.said
+
+
+def test_a_worksheet_from_before_the_release_is_pointed_out(term):
+    term.moodle()
+    assert "Download it again" not in term.said
+    term.packcore("release")
+    term.moodle()
+    assert "Download it again" in term.said
+    term.write("sheet.csv", term.read("sheet.csv").replace('PM",-', 'PM",2027-02-01 10:00'))
+    term.moodle()
+    assert "Download it again" not in term.said
+
+
 def test_those_who_get_no_grade_are_listed(term):
     term.write("roster.csv", term.read("roster.csv") + "eve,Eve Stone,eve@example.org\n")
     term.worksheet(bob={"changeable": "No", "grade": "50.00"}, more=[participant(99, "Zed Fox", "zed@example.org")])
@@ -169,7 +188,7 @@ def test_a_pack_that_nobody_has_answered_is_not_a_column_of_zeros(term):
     [
         ([["student", "grade"], ["ann", "1"]], "Download grading worksheet"),
         ([MOODLE, participant(1, "Zed Fox", "zed@example.org")], "None of its rows is a student"),
-        ([MOODLE, participant(1, "Ann Lee", "ann@example.org", most="1,000.00")], 'line 2: The maximum grade is "1,0'),
+        ([MOODLE, participant(1, "Ann Lee", "ann@example.org", most="#DIV/0!")], 'line 2: The maximum grade is "#DIV'),
         ([MOODLE[:8], participant(1, "Ann Lee", "ann@example.org")[:8]], 'no "Last modified (grade)"'),
     ],
 )

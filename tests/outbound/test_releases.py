@@ -126,6 +126,16 @@ def test_a_stricter_scale_lowers_no_letter(term):
     assert "final grade: no grade has moved" in term.packcore("release", "--final", "--dry-run")
 
 
+def test_where_no_score_can_be_kept_the_teacher_is_told(term):
+    term.moodle("--never-lower")
+    assert "no score to keep" in term.said
+    term.packcore("release")
+    term.write("roster.csv", term.read("roster.csv").replace("dee,", "dee2,"))
+    term.doit()
+    term.moodle()
+    assert "no longer in the course under that name: dee." in term.said
+
+
 def test_releasing_twice_writes_once(released):
     assert "already released" in released.packcore("release")
     assert list(released.snapshot("releases")) == [RECORD]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from packcore.exchange.exports.consignment import Consignment, Delivery
 from packcore.exchange.exports.filling import number_in, rows_to_fill, scaled, write_back
-from packcore.exchange.figures import hundredths
+from packcore.exchange.figures import figure, hundredths
 from packcore.exchange.people import Person, name_key
 from packcore.exchange.releases.record import TOTAL
 from packcore.faults import suggestion
@@ -48,7 +48,8 @@ def fill_gradebook(goods: Consignment, sheet: Sheet, path: Path, is_partial: boo
             filled.add(row)
     rows = (row for row in sheet.rows if not row.is_total and (not is_partial or row in filled or row is possible))
     write_back(sheet, map(cells.__getitem__, rows), path, ";" if sheet.separator == ";" else ",")
-    delivery.notes.append(f'They are in the column "{sheet.header.cells[column]}".')
+    scale = f"scaled to its {figure(most)} points" if most else "unscaled, since it has no Points Possible"
+    delivery.notes.append(f'They are in the column "{sheet.header.cells[column]}", {scale}.')
     return delivery
 
 

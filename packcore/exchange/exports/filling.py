@@ -15,16 +15,18 @@ from packcore.faults import Fault, Refusal
 from packcore.files import write
 from packcore.grading.sheets import Row, Sheet
 
-_NUMBER = re.compile(r"\d{1,9}([.,]\d+)?")
+_NUMBER = re.compile(r"(\d{1,9})(?:[.,](\d+))?", re.ASCII)
+_GROUPED = re.compile(r"(\d{1,3}(?:[., \u00a0\u202f]\d{3}){1,2})[.,](\d\d)", re.ASCII)
 
 
 def number_in(cell: str) -> float | None:
-    """Neither platform groups thousands, so a comma is a decimal one.
+    """As both platforms read it: the last point or comma starts the decimals.
 
-    >>> number_in("100,00"), number_in("7.5"), number_in("1,000.00"), number_in("")
-    (100.0, 7.5, None, None)
+    >>> [number_in(cell) for cell in ("100,00", "7.5", "1,500.00", "1.500,00", "1,500,000", "")]
+    [100.0, 7.5, 1500.0, 1500.0, None, None]
     """
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+    found = _NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell)
+    return float(f"{''.join(filter(str.isdigit, found[1]))}.{found[2] or 0}") if found else None
 
 
 def scaled(total: Line, most: float) -> float:

@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from packcore.exchange.exports.consignment import Consignment, Delivery
 from packcore.exchange.exports.filling import number_in, rows_to_fill, scaled, write_back
+from packcore.exchange.exports.moodle_cautions import cautions, has_time
 from packcore.exchange.feedback.reports import feedback_page
 from packcore.exchange.feedback.wording import around_summary, summary
 from packcore.exchange.figures import figure, hundredths
@@ -58,6 +59,7 @@ def fill_worksheet(
             cells[row][columns.comments] = _commented(row.cells[columns.comments], goods, student)
         filled[row] = student
     delivery.sent = set(filled.values())
+    delivery.notes += cautions(goods, worksheet, filled)
     separator = sheet.separator if sheet.separator in _SEPARATORS else ","
     write_back(sheet, (cells[row] for row in (filled if is_partial else people)), path, separator)
     if separator in _SEPARATORS:
@@ -100,9 +102,8 @@ def _most_by_shape(worksheet: Worksheet, graded: int) -> int | None:
 def _why_held(goods: Consignment, worksheet: Worksheet, columns: _Columns, row: Row, student: str) -> str | None:
     if columns.changeable is not None and row.cells[columns.changeable].casefold() in _NO:
         return "Moodle has locked this grade. Unlock it in the gradebook, and download the worksheet again."
-    has_submitted = worksheet.submitted is not None and any(map(str.isdigit, row.cells[worksheet.submitted]))
     pack, lines = goods.main.shelf.pack, goods.main.grades[student].values()
-    if pack and has_submitted and folded(student) not in goods.built.handed_in[pack]:
+    if pack and has_time(row, worksheet.submitted) and folded(student) not in goods.built.handed_in[pack]:
         is_settled = any(line.override or line.is_kept for line in lines)
         return None if is_settled else "Moodle has a submission, but homework/ has no answer. Import it, or override."
     return None

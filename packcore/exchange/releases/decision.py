@@ -1,6 +1,6 @@
 """Nothing goes out while the course has a fault, or before the teacher has decided about the grades that moved."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -65,9 +65,8 @@ def decided(built: Built, scope: Scope, choice: Choice, say: Say) -> list[Book]:
         raise Refusal(Fault(built.course.root / "releases", ", ".join(undecided), problem))
     if choice == Choice.NEVER_LOWER:
         books = scope.books(built, never_lower=True)
-    for book in books:
-        if kept := sum(any(line.is_kept for line in grade.values()) for grade in book.grades.values()):
-            say(f"{book.shelf.title}: kept a higher score, which was released, for {counted(kept, 'student')}.")
+    for caution in _cautions(built, scope, books, choice):
+        say(caution)
     return books
 
 
@@ -84,6 +83,20 @@ def require_no_unreleased_loss(book: Book) -> None:
             "If you did not, delete this file."
         )
         raise Refusal(Fault(book.shelf.receipt, "", problem))
+
+
+def _cautions(built: Built, scope: Scope, books: Sequence[Book], choice: Choice) -> Iterator[str]:
+    if choice == Choice.NEVER_LOWER and not any(book.release for book in books):
+        yield "Nothing has been released yet, so --never-lower has no score to keep."
+    for book in books:
+        if kept := sum(any(line.is_kept for line in grade.values()) for grade in book.grades.values()):
+            yield f"{book.shelf.title}: a released score is kept for {counted(kept, 'student')}."
+        if gone := sorted(book.released.keys() - map(folded, book.grades)):
+            names = ", ".join(book.released[student][TOTAL].student for student in gone)
+            yield f"{book.shelf.title}: released, but no longer in the course under that name: {names}."
+    answered = {pack.name for pack in built.answered}
+    if scope.is_final and (idle := [pack.name for pack in built.course.graded if pack.name not in answered]):
+        yield f"The final grade counts a zero for {', '.join(idle)}, which nobody has answered."
 
 
 def _require_sound_settings(built: Built) -> None:

@@ -92,7 +92,7 @@ def _why(was: Line, now: Line, score: TaskScore) -> str:
         "the task, its data or its checks changed": now.checks != was.checks and now.reference == was.reference,
         "the points, the credit or the deadline changed": now.terms != was.terms,
     }
-    cause = " and ".join(words for words, holds in causes.items() if holds)
+    cause = "; ".join(words for words, holds in causes.items() if holds)
     if not cause:
         cause = "it was checked again" if was.outcome != now.outcome else "the formula changed, as in scoring.py"
     verdict = f": {was.outcome} before, {now.outcome} now" if was.outcome != now.outcome else ""

@@ -85,7 +85,7 @@ class Shelf(NamedTuple):
     @property
     def receipt(self) -> Path:
         """Holds what has been exported to a platform since the last release."""
-        return self.root / OUT_FOLDER / "export" / "unreleased" / f"{self._place}.json"
+        return self.root / OUT_FOLDER / "unreleased" / f"{self._place}.json"
 
     def latest(self) -> Release | None:
         files = self._files()

@@ -24,7 +24,9 @@ def release(course: Course, scope: Scope, choice: Choice, is_today: bool, say: S
             _require_as_chosen(read_built(course), exports, choice)
         for shelf, grades in exports.items():
             _record(shelf, grades, "as exported", say)
-        return
+        scope = Scope([name for name in scope.pack_names if Shelf(course.root, name) not in exports])
+        if not scope.pack_names:
+            return
     books = decided(read_built(course), scope, choice, say)
     for book in books[-1:] if scope.is_final else books:
         _record(book.shelf, {folded(one): book.to_record(one) for one in book.grades}, "as they are today", say)
