@@ -168,8 +168,10 @@ class Desk:
         last = panel.terms.credit.model_copy(update={"version": "last"})
         merits = replace(panel.terms, credit=last, usual=Due(None, None), extended={})
         score, findings = self._judge(replace(panel, terms=merits, explain=reveals), papers._replace(history=so_far))
-        is_over = all(finding.verdict == Verdict.LIMIT for finding in findings.values())
-        preview = Preview() if is_over else self._preview(task, so_far[-1][1], workers)
+        # Two equal results are not worth showing, and an endless answer is not worth running again.
+        on_sample = {findings[check.name].verdict for check in public.checks} or {score.verdict}
+        is_plain = on_sample in ({Verdict.PASSED}, {Verdict.LIMIT})
+        preview = Preview() if is_plain else self._preview(task, so_far[-1][1], workers)
         made = panel.exam.generated.materialization
         feedback = submit_feedback(public, made, panel.terms, score.verdict, preview, findings)
         if reveals and score.verdict == Verdict.FAILED:
