@@ -18,7 +18,7 @@ def public_exam(pack: PublicPack, task: str, limits: Limits) -> Exam | None:
     materialization = Materialization(
         task_id=task,
         source_hash=public.task.source_hash,
-        setup_sql=None if public.is_set_up else public.task.setup or None,
+        setup_sql=public.task.setup or None,
         solution_sql="",
         variants=(Variant(id=SAMPLE, kind=SAMPLE),),
         checks=public.checks,

@@ -49,8 +49,8 @@ class Theme(Document):
     """How a pack looks to students."""
 
     version: int
-    tokens: Tokens = Tokens()
-    dark: Tokens = Tokens()
+    tokens: Tokens = Field(default_factory=Tokens)
+    dark: Tokens = Field(default_factory=Tokens)
     """What differs in dark mode."""
 
 

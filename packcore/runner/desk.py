@@ -117,8 +117,8 @@ class Desk:
     def run(self, task: str, text: str, workers: Workers) -> Feedback:
         public, preview = self.public.tasks[task], self._preview(task, text, workers)
         request, findings = Request(text, tuple(check.name for check in public.checks)), {}
-        # What cannot be shown here may still be checked: by a real server, where the course has one.
-        if request.checks and not (preview.stop and preview.stop.verdict.is_scored):
+        # What does not run here may still pass: on a real server, where the course has one.
+        if request.checks and not (preview.stop and preview.stop.verdict == Verdict.LIMIT):
             try:
                 (findings,) = workers.call(judge_all, self.offer.exams[task], [request])
             except Rejected as death:

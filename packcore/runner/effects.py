@@ -35,10 +35,10 @@ def effects(stage: Stage, public: PublicTask, end: State | None) -> Iterator[Com
     """Without an `end`, only the expected side."""
     goal, bench, precision = goal_of(stage, public), stage.bench, public.task.result.precision
     start = stage.start
-    shape = None if end is None else snapshot_of(end.schema, bench)
+    shape = None if end is None else stage.snapshot if end.schema is start.schema else snapshot_of(end.schema, bench)
     if public.task.kind == "ddl" or (end and end.schema is not start.schema):
         wrong = differences(goal.snapshot, end.schema, bench, public.task.kind == "dml") if goal and end else []
-        yield structures(snapshot_of(start.schema, bench), shape, goal and goal.snapshot, wrong)
+        yield structures(stage.snapshot, shape, goal and goal.snapshot, wrong)
         if wrong:
             return
     wanted = expected_tables(goal) if goal else {}

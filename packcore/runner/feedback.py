@@ -15,6 +15,7 @@ from packcore.verdict import Verdict
 _RAN = (Verdict.PASSED, Verdict.FAILED)
 _LONGEST_MESSAGE, _LONGEST_INSERTS = 1000, 20_000
 _IN_GENERAL = {
+    Verdict.ERROR: "It does not run under the sealed checks.",
     Verdict.LIMIT: "It takes too much time or memory. Look for an endless recursion or a join without a condition.",
     Verdict.UNSUPPORTED: "It cannot be checked automatically. Your teacher will look at it.",
     Verdict.INTERNAL: "The fault is ours, and costs you nothing. Try again, or tell your teacher.",
@@ -61,7 +62,7 @@ def run_feedback(public: PublicTask, preview: Preview, findings: Findings) -> Fe
     """`findings` are those of the checks in `public`."""
     decided = [*findings.values()] or [*filter(None, [preview.stop])]
     verdict = overall(decided).verdict if decided else Verdict.PASSED
-    return _feedback(verdict, preview, [_line(check.name, findings, True) for check in public.checks if findings])
+    return _feedback(verdict, preview, findings, [_line(name, findings, is_spoken=True) for name in findings])
 
 
 def submit_feedback(
@@ -73,7 +74,8 @@ def submit_feedback(
     lines = [_line(name, findings, name in spoken, terms.is_advice(name)) for name in findings if name in named]
     rest = [finding for name, finding in findings.items() if name not in named and not terms.is_advice(name)]
     sealed = overall(rest).verdict if rest and verdict in _RAN else None
-    return _feedback(verdict, preview, lines)._replace(sealed=sealed if sealed in _RAN else None)
+    on_sample = {check.name: findings[check.name] for check in public.checks}
+    return _feedback(verdict, preview, on_sample, lines)._replace(sealed=sealed if sealed in _RAN else None)
 
 
 def revealed_in(
@@ -92,11 +94,12 @@ def revealed_in(
     return Revealed(hint, inserts or "--", _comparisons(shown), error)
 
 
-def _feedback(verdict: Verdict, preview: Preview, lines: list[CheckLine]) -> Feedback:
+def _feedback(verdict: Verdict, preview: Preview, on_sample: Findings, lines: list[CheckLine]) -> Feedback:
     if preview.stop and preview.stop.verdict == verdict != Verdict.INTERNAL:
         return Feedback(verdict, preview.stop.message[:_LONGEST_MESSAGE], preview.place)
     if verdict not in _RAN:
-        return Feedback(verdict, _IN_GENERAL.get(verdict, ""), comparisons=preview.comparisons)
+        said = (one.message for one in on_sample.values() if one.verdict == verdict != Verdict.INTERNAL)
+        return Feedback(verdict, next(said, _IN_GENERAL[verdict])[:_LONGEST_MESSAGE], comparisons=preview.comparisons)
     is_right = all(line.standing != Verdict.FAILED for line in lines)
     comparisons = tuple(map(_unmarked, preview.comparisons)) if is_right else preview.comparisons
     return Feedback(verdict, checks=tuple(lines), comparisons=comparisons)

@@ -16,6 +16,8 @@ from packcore.runner.stage import MOST_KEPT
 from packcore.verdict import Rejected
 
 _POLL_SECONDS = 0.5
+_MOST_WORKERS = 4
+"""By default. Each holds every task in memory, and a class of 100 keeps about one of them busy."""
 
 _log = logging.getLogger(__name__)
 
@@ -36,7 +38,8 @@ class Practice:
         self._told: set[str] = set()
         self._put(shelf)
         # One more than there are cores, so that a student's first endless query makes nobody wait.
-        self.hall = Hall(1 if student else shelf.course.settings.workers or shelf.course.workers.count + 1)
+        usual = min(shelf.course.workers.count + 1, _MOST_WORKERS)
+        self.hall = Hall(1 if student else shelf.course.settings.workers or usual)
 
     async def follow(self) -> None:
         """Runs for as long as the site does."""
@@ -46,8 +49,7 @@ class Practice:
             if (state := await asyncio.to_thread(state_of, self.root)) != self._state:
                 self._state = state
                 await self._read_again()
-                self._is_loaded = False
-            if not self._is_loaded and loading.done():
+            if loading.done():
                 loading = asyncio.create_task(self._load())
 
     async def _read_again(self) -> None:
@@ -59,7 +61,7 @@ class Practice:
             self._tell({f"The site is closed until this is mended. {error}"})
 
     def _put(self, shelf: Shelf) -> None:
-        self.shelf, offers, self._is_loaded = shelf, shelf.offers, False
+        self.shelf, offers = shelf, shelf.offers
         told = {f"{name} is not served. {refusal}" for name, refusal in shelf.closed.items()}
         roster = shelf.course.roster
         if self.student and roster is not None and folded(self.student) not in map(folded, roster):
@@ -76,7 +78,6 @@ class Practice:
 
     async def _load(self) -> None:
         """Before a class arrives, each worker sets up each task. One person waits only for the task in hand."""
-        self._is_loaded = True
         tasks = [(desk, task) for desk in self.desks.values() for task in desk.offer.exams]
         for desk, task in [] if self.student else tasks[-MOST_KEPT:]:
             exam = desk.offer.exams[task]

@@ -1,5 +1,7 @@
 """The job behind Run: an answer on the public sample, beside the expected outcome."""
 
+from collections.abc import Iterable, Iterator
+
 from packcore.checks.diff import diff
 from packcore.checks.finding import Finding, Table
 from packcore.checks.grids import Comparison, compared, grid
@@ -18,12 +20,14 @@ from packcore.runner.places import place_of
 from packcore.runner.stage import Stage, stage_of
 from packcore.verdict import Rejected, Verdict
 
+_MOST_CELLS = 5000
+
 
 def preview_of(domain: Domain, public: PublicTask, limits: Limits, text: str) -> Preview:
     stage, run = stage_of(domain, public, limits), _query if public.is_set_up else _script
     try:
         with watchdog.cpu_limit(limits.total_cpu_seconds), watchdog.memory_limit(limits.memory_mb):
-            return Preview(tuple(run(stage, public, text)))
+            return Preview(tuple(_a_pageful(run(stage, public, text))))
     except RecursionError:
         return Preview(stop=Finding(Verdict.LIMIT, "Its expressions nest too deeply."))
     except Rejected as rejected:
@@ -34,6 +38,16 @@ def preview_of(domain: Domain, public: PublicTask, limits: Limits, text: str) ->
 def expected_result(public: PublicTask) -> Result | None:
     is_recorded = public.expected and public.expected.result_columns and public.expected.result_rows is not None
     return recorded_result(public.expected) if public.expected and is_recorded else None
+
+
+def _a_pageful(comparisons: Iterable[Comparison]) -> Iterator[Comparison]:
+    """A script can make any number of tables, and the site would be held up drawing them."""
+    cells = 0
+    for shown in comparisons:
+        if cells > _MOST_CELLS:
+            return
+        cells += sum(len(side.columns) * (len(side.lines) + 10) for side in (shown.actual, shown.expected) if side)
+        yield shown
 
 
 def _query(stage: Stage, public: PublicTask, text: str) -> list[Comparison]:

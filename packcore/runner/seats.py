@@ -1,7 +1,7 @@
 """Shares the worker processes out, so that no student can starve the rest.
 
-A student holds one worker at a time. Whoever has just used much CPU moves, for a while, to the slow row: a single
-worker of the lowest priority.
+A student holds one worker at a time. Whoever takes more than their share of CPU moves, until that is paid off, to the
+slow row: a single worker of the lowest priority.
 """
 
 import asyncio
@@ -9,13 +9,13 @@ import multiprocessing
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Hashable
-from concurrent.futures import Future
-from contextlib import asynccontextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 import psutil
-from pebble import ProcessPool
+from pebble import ProcessExpired, ProcessPool
 
 from packcore.checks.marking import keep_judges
 from packcore.engine import watchdog
@@ -24,9 +24,15 @@ from packcore.engine.workers import Workers
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_MUCH_CPU_SECONDS = 1
-_SLOW_SECONDS_PER_CPU_SECOND = 10
-_LONGEST_SLOW_SECONDS = 300
+_SHARE = 0.1
+"""Of one core."""
+_CREDIT_SECONDS, _MOST_DEBT_SECONDS = 1.5, 30
+_DEATH_SECONDS = 10
+"""What it costs to start a worker again, and to load its tasks."""
+
+
+class _TooHeavy(Exception):
+    """An errand that belongs in the slow row."""
 
 
 class Seat(Workers):
@@ -34,6 +40,7 @@ class Seat(Workers):
 
     def __init__(self, is_slow: bool) -> None:
         super().__init__(1)
+        self.is_slow = is_slow
         self.spent = 0.0
         """Seconds of CPU, by all its jobs so far."""
         self.subjects: set[Hashable] = set()
@@ -46,11 +53,10 @@ class Seat(Workers):
         if self._pool is None or not self._pool.active:
             self._pool = self._open()
         done: Future[T] = Future()
-        began = time.monotonic()
 
         def settle(metered: Future[tuple[T, float]]) -> None:
             if error := metered.exception():
-                self.spent += time.monotonic() - began  # a worker that died tells nothing of its CPU
+                self.spent += _DEATH_SECONDS if isinstance(error, ProcessExpired) else 0
                 done.set_exception(error)
             else:
                 result, seconds = metered.result()
@@ -59,6 +65,13 @@ class Seat(Workers):
 
         self._pool.schedule(_metered, [partial(job, *args, **kwargs)]).add_done_callback(settle)
         return done
+
+    def alone(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Confirming that an answer is over a limit takes seconds, for which no quick seat may be held."""
+        if not self.is_slow:
+            raise _TooHeavy
+        with closing(Seat(is_slow=True)) as fresh:
+            return fresh.call(job, *args, **kwargs)
 
     def close(self) -> None:
         if self._pool:
@@ -80,39 +93,47 @@ class Row:
         async with self._vacancies:
             seat = max(self._idle, key=lambda seat: (subject in seat.subjects) == is_loaded)
             self._idle = [other for other in self._idle if other is not seat]
+            seat.subjects.add(subject)
             try:
                 yield seat
             finally:
-                seat.subjects.add(subject)
                 self._idle.insert(0, seat)
 
 
 class Hall:
     def __init__(self, count: int) -> None:
         self.quick, self._slow = Row(count, is_slow=False), Row(1, is_slow=True)
+        self._threads = ThreadPoolExecutor(count + 1)
+        """One a seat, so that storing a submission never waits for a thread behind those that judge."""
         self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._slow_until: dict[str, float] = defaultdict(float)
+        self._paid_off_at: dict[str, float] = defaultdict(time.monotonic)
 
     async def work(self, student: str, subject: Hashable, errand: Callable[[Seat], T]) -> T:
         """Waits for a seat without holding a thread, then runs the errand in one."""
         async with self._turns[student]:
-            row = self._slow if self._slow_until[student] > time.monotonic() else self.quick
-            async with row.take(subject) as seat:
-                before = seat.spent
-                try:
-                    return await asyncio.to_thread(errand, seat)
-                finally:
-                    self._charge(student, seat.spent - before)
+            if self._debt(student) <= _CREDIT_SECONDS:
+                with suppress(_TooHeavy):
+                    return await self._work_in(self.quick, student, subject, errand)
+            return await self._work_in(self._slow, student, subject, errand)
 
     def close(self) -> None:
         for seat in (*self.quick.seats, *self._slow.seats):
             seat.close()
 
-    def _charge(self, student: str, seconds: float) -> None:
-        if seconds > _MUCH_CPU_SECONDS:
-            now = time.monotonic()
-            until = max(now, self._slow_until[student]) + seconds * _SLOW_SECONDS_PER_CPU_SECOND
-            self._slow_until[student] = min(until, now + _LONGEST_SLOW_SECONDS)
+    async def _work_in(self, row: Row, student: str, subject: Hashable, errand: Callable[[Seat], T]) -> T:
+        async with row.take(subject) as seat:
+            before = seat.spent
+            try:
+                return await asyncio.get_running_loop().run_in_executor(self._threads, errand, seat)
+            finally:
+                debt = min(self._debt(student) + seat.spent - before, _MOST_DEBT_SECONDS)
+                self._paid_off_at[student] = time.monotonic() + debt / _SHARE
+                if seat.spent - before >= _DEATH_SECONDS:
+                    seat.subjects.clear()
+
+    def _debt(self, student: str) -> float:
+        """Seconds of CPU beyond their share."""
+        return max(self._paid_off_at[student] - time.monotonic(), 0) * _SHARE
 
 
 def _start(is_slow: bool) -> None:

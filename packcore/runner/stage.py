@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from sqlglot import exp
 
+from packcore.checks.effects.snapshot import Snapshot, snapshot_of
 from packcore.checks.finding import Table as Rows
 from packcore.checks.grids import grid
 from packcore.checks.normalize import Cell
@@ -46,6 +47,10 @@ class Stage:
     @cached_property
     def filled(self) -> State:
         return State.of(self.schema, rows_of(self.sample, scratch(self.schema, AUTHOR_LIMITS)))
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return snapshot_of(self.start.schema, self.bench)
 
     @cached_property
     def start(self) -> State:

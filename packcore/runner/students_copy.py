@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
+from packcore.checks.public_exam import public_exam
 from packcore.documents import save
 from packcore.engine.limits import Limits
 from packcore.files import write
 from packcore.grading.course import SETTINGS_FILE
 from packcore.pack.approval import approve
 from packcore.pack.generated import materialization_path, variant_path
-from packcore.pack.materialization import SAMPLE, Materialization, Variant
+from packcore.pack.materialization import SAMPLE
 from packcore.pack.pack import load_pack
-from packcore.pack.public import PublicPack, PublicTask
-
-_SAMPLE = Variant(id=SAMPLE, kind=SAMPLE)
+from packcore.pack.public import PublicPack
 
 
 def write_copy(public: PublicPack, limits: Limits, root: Path) -> None:
@@ -24,9 +23,9 @@ def write_copy(public: PublicPack, limits: Limits, root: Path) -> None:
     if public.theme:
         save(public.theme, folder / "theme" / "theme.json")
     for id, one in public.tasks.items():
-        if one.expected:
-            save(_materialization(one), materialization_path(folder, id))
-            write(variant_path(folder, id, _SAMPLE), one.sample)
+        if exam := public_exam(public, id, limits):
+            save(made := exam.generated.materialization, materialization_path(folder, id))
+            write(variant_path(folder, id, made.sample), one.sample)
     unchecked = {id: one for id, one in public.tasks.items() if not one.expected}
     if sample := next((one.sample for one in unchecked.values() if not one.task.setup), None):
         write(folder / "data" / f"{SAMPLE}.sql", sample)
@@ -34,15 +33,3 @@ def write_copy(public: PublicPack, limits: Limits, root: Path) -> None:
     lines += [f'\n[[credit]]\ntasks = "{public.name}:{id}"\nby_hand = true' for id in unchecked]
     write(root / SETTINGS_FILE, "\n".join(lines) + "\n")
     approve(load_pack(folder))
-
-
-def _materialization(public: PublicTask) -> Materialization:
-    return Materialization(
-        task_id=public.task.id,
-        source_hash=public.task.source_hash,
-        setup_sql=public.task.setup or None,
-        solution_sql="",
-        variants=(_SAMPLE,),
-        checks=public.checks,
-        expected={SAMPLE: public.expected} if public.expected else {},
-    )

@@ -69,7 +69,7 @@ def canary_course(course):
     course.write("packs/shop/data/canary-data.sql", _SEALED)
     course.write("packs/shop/theme/theme.json", {"version": 1, "tokens": {"accent": "#123456"}})
     course.write("checkers/style.py", _CHECKERS)
-    course.write("roster.csv", f"student,name\nann,Ann {MARKUP}\nbob,Bob\ncy,Cy\ndi,Di\n")
+    course.write("roster.csv", f"student,name\nann,Ann {MARKUP}\nbob,Bob\ncy,Cy\ndi,Di\neve,Eve\n")
     configure(course)
     course.packcore("approve", "shop")
     course.doit("materialize")

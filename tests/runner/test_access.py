@@ -50,7 +50,7 @@ def test_an_empty_or_huge_answer_is_not_stored(site, content, status):
 
 def test_links_last_until_they_are_renewed_or_revoked(canaries):
     first = links_of(canaries)
-    assert len(set(first.values())) == 4
+    assert len(set(first.values())) == 5
     links_of(canaries, "--renew", "ANN", "--revoke", "bob")
     later = links_of(canaries)
     assert (later["ann"] != first["ann"], later["bob"], later["cy"]) == (True, "revoked", first["cy"])

@@ -1,9 +1,11 @@
 """Run and Submit."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.courses import BIG, COUNTS
-from tests.runner.sites import DISCOUNT, ENDLESS, LARGE, NOTES, ON_THE_BOUNDARY, marked, words
+from tests.runner.sites import DISCOUNT, ENDLESS, LARGE, NOTES, ON_THE_BOUNDARY, eventually, marked, words
 
 
 @pytest.mark.parametrize(
@@ -105,3 +107,36 @@ def test_an_undated_answer_is_left_alone(site):
 def test_an_endless_query_is_stopped(site):
     reply = site.visitor("di").run("big", ENDLESS)
     assert (reply["verdict"], "CPU limit" in words(reply)) == ("limit", True)
+
+
+def test_an_endless_submission_is_stored_and_holds_up_nobody(site):
+    eve = site.visitor("eve")
+    with ThreadPoolExecutor() as pool:
+        endless = pool.submit(site.visitor("cy").submit, "big", ENDLESS)
+        eventually(lambda: any(ENDLESS in p.read_text() for p in site.course.root.glob("homework/shop/cy/*/big.sql")))
+        assert (eve.run("big", BIG)["verdict"], endless.done()) == ("passed", False)
+        assert endless.result()["verdict"] == "limit"
+
+
+@pytest.mark.parametrize(
+    ("task", "sql"),
+    [
+        ("big", b"\x00\xff\xfe\x00PK"),
+        ("big", "-- only a comment"),
+        ("big", "SELECT '"),
+        ("big", "SELECT " + "(" * 100 + "1" + ")" * 100),
+        ("big", "SELECT [1, NULL], {'a': [1]}"),
+        ("big", "SELECT 'nan'::DOUBLE, '\\xAA'::BLOB"),
+        ("big", "SELECT range, repeat('x', 900) FROM range(3000)"),
+        ("discount", "DROP TABLE orders"),
+        ("discount", "ALTER TABLE orders ADD COLUMN more DATE"),
+        ("discount", "CREATE TABLE kept AS SELECT * FROM orders; DELETE FROM orders RETURNING *"),
+        ("notes", "DROP TABLE orders; CREATE VIEW orders AS SELECT 1 + 1"),
+        ("notes", "SELECT 1"),
+    ],
+)
+def test_odd_answers_get_a_page_of_modest_size(site, ann, task, sql):
+    reply = ann.run(task, sql)
+    assert reply["verdict"] in ("failed", "error", "limit", "unsupported")
+    assert len(reply["outcome"]) < 200_000
+    assert "could not be shown" not in site.log

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -10,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from packcore.runner.allowance import Allowance
 from packcore.runner.seats import Hall
+from packcore.verdict import Rejected
 
 
 def test_a_student_holds_one_seat_however_much_they_send():
@@ -23,14 +25,22 @@ def test_a_student_holds_one_seat_however_much_they_send():
     assert asyncio.run(scene()) == [True] * 3
 
 
-def test_whoever_has_used_much_cpu_moves_to_a_worker_of_lower_priority():
-    def burn(seat):
-        seat.spent += 2
+def burn(seat):
+    seat.spent += 0.9
 
+
+def end_the_worker(seat):
+    with suppress(Rejected):
+        seat.call(os._exit, 1)
+
+
+@pytest.mark.parametrize("errands", [[burn] * 3, [end_the_worker]])
+def test_whoever_takes_more_than_their_share_moves_to_a_worker_of_lower_priority(errands):
     async def scene():
         hall = Hall(1)
         try:
-            await hall.work("ann", "", burn)
+            for errand in errands:
+                await hall.work("ann", "", errand)
             slow = await hall.work("ann", "", lambda seat: psutil.Process(seat.call(os.getpid)).nice())
             return slow, await hall.work("bob", "", lambda seat: seat is hall.quick.seats[0])
         finally:
