@@ -1,3 +1,4 @@
+-- hint: Look at a station whose number of docks is exactly on the limit.
 SELECT name, docks
 FROM stations
 WHERE docks > 20

@@ -1,3 +1,4 @@
+-- hint: Stations of equal size need an order too.
 SELECT name, docks
 FROM stations
 WHERE docks >= 20

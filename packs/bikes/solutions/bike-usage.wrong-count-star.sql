@@ -1,3 +1,4 @@
+-- hint: After an outer join, COUNT(*) counts the row of a bike with no rides.
 CREATE VIEW bike_usage AS
 SELECT b.id AS bike_id, COUNT(*) AS rides, COALESCE(SUM(r.minutes), 0) AS minutes
 FROM bikes b

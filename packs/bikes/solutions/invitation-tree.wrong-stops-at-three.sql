@@ -1,3 +1,4 @@
+-- hint: A chain of invitations can be of any length.
 WITH RECURSIVE tree (id, generation) AS (
   SELECT id, 0 FROM riders WHERE referred_by IS NULL
   UNION ALL

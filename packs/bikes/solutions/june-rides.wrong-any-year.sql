@@ -1,3 +1,4 @@
+-- hint: June of other years is let in too.
 SELECT id, started, fare
 FROM rides
 WHERE EXTRACT(MONTH FROM started) = 6

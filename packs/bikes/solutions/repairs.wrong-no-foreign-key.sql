@@ -1,3 +1,4 @@
+-- hint: Nothing stops a repair from naming a bike that is not there.
 CREATE TABLE repairs (
   id INTEGER PRIMARY KEY,
   bike_id INTEGER NOT NULL,

@@ -1,3 +1,4 @@
+-- hint: A repair may be opened and closed on one day.
 CREATE TABLE repairs (
   id INTEGER PRIMARY KEY,
   bike_id INTEGER NOT NULL REFERENCES bikes (id),

@@ -1,3 +1,4 @@
+-- hint: Look at a ride whose length is exactly on a limit.
 SELECT
   id,
   CASE

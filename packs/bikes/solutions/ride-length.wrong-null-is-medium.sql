@@ -1,3 +1,4 @@
+-- hint: A NULL fails every comparison, and falls through to ELSE.
 SELECT
   id,
   CASE

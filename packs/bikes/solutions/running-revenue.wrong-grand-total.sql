@@ -1,3 +1,4 @@
+-- hint: Without ORDER BY, a window sums over all the days.
 SELECT day, revenue, SUM(revenue) OVER () AS revenue_so_far
 FROM (
   SELECT CAST(started AS DATE) AS day, SUM(fare) AS revenue

@@ -1,3 +1,4 @@
+-- hint: Проверьте, в каком месте названия должно стоять слово.
 SELECT id, title
 FROM books
 WHERE title LIKE '%Город%';

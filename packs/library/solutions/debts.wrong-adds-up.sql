@@ -1,3 +1,4 @@
+-- hint: Старое число нужно заменить, а не увеличить.
 INSERT INTO debts (reader_id, books)
 SELECT reader_id, COUNT(*)
 FROM loans

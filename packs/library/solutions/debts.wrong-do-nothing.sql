@@ -1,3 +1,4 @@
+-- hint: Строки, которые уже есть в сводке, тоже нужно исправить.
 INSERT INTO debts (reader_id, books)
 SELECT reader_id, COUNT(*)
 FROM loans

@@ -1,3 +1,4 @@
+-- hint: Путь идёт от корня к жанру, а не наоборот.
 WITH RECURSIVE paths (id, path) AS (
   SELECT id, CAST(name AS TEXT) FROM genres WHERE parent_id IS NULL
   UNION ALL

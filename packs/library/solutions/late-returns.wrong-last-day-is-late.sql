@@ -1,3 +1,4 @@
+-- hint: Возврат в последний день срока — ещё не опоздание.
 SELECT r.name, b.title, l.returned - l.due AS days_late
 FROM loans AS l
 JOIN readers AS r ON r.id = l.reader_id

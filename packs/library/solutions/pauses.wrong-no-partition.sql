@@ -1,2 +1,3 @@
+-- hint: Предыдущую выдачу нужно искать у того же читателя.
 SELECT id, taken - LAG(taken) OVER (ORDER BY taken, id) AS days
 FROM loans;

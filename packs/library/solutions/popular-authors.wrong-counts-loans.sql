@@ -1,3 +1,4 @@
+-- hint: Один читатель может брать книги автора много раз.
 SELECT a.name, COUNT(*) AS readers
 FROM authors AS a
 JOIN books AS b ON b.author_id = a.id

@@ -1,3 +1,4 @@
+-- hint: Вместе с удалённым столбцом пропадают и его значения.
 ALTER TABLE readers DROP COLUMN name;
 ALTER TABLE readers ADD COLUMN full_name VARCHAR(80);
 UPDATE readers SET full_name = '';

@@ -1,3 +1,4 @@
+-- hint: Отзывы удалённого читателя должны остаться.
 CREATE TABLE reviews (
   id SERIAL PRIMARY KEY,
   book_id INTEGER NOT NULL REFERENCES books (id) ON DELETE CASCADE,

@@ -1,3 +1,4 @@
+-- hint: Проверьте самую низкую допустимую оценку.
 CREATE TABLE reviews (
   id SERIAL PRIMARY KEY,
   book_id INTEGER NOT NULL REFERENCES books (id) ON DELETE CASCADE,
