@@ -1,30 +1,29 @@
 """Makes a dml or ddl task's materialization. The same sources give the same bytes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
+from typing import NamedTuple
 
 from packcore.checks.effects.recording import NUMBERED, record
-from packcore.checks.exam import Exam
-from packcore.checks.finding import overall
-from packcore.checks.marking import Request, judge_all
+from packcore.checks.normalize import Form
 from packcore.digest import digest
 from packcore.engine.inserts import inserts_of
-from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.faults import Fault, Refusal
 from packcore.materialize import candidates
+from packcore.materialize.checklist import checks_for
 from packcore.materialize.effects.choosing import Case, Chooser
 from packcore.materialize.effects.databases import drawn_for
-from packcore.materialize.effects.packing import Made, named_data, packed, seed_of, variant_of
-from packcore.materialize.effects.scripts import Scripts, scripts_of
+from packcore.materialize.effects.packing import Made, named_data, packed, variant_of
+from packcore.materialize.effects.scripts import scripts_of
 from packcore.materialize.effects.sweeping import view_sweep
+from packcore.materialize.effects.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.materialize.ground import Ground, ground_of
 from packcore.pack.generated import Generated
-from packcore.pack.materialization import AUTHOR, SAMPLE, SWEEP, TARGETED, Check, Expected, Negative, Params, Variant
+from packcore.pack.materialization import AUTHOR, SAMPLE, SWEEP, TARGETED, Check, Expected, Params, Variant
 from packcore.pack.pack import Pack
-from packcore.pack.sweep import pack_sweep
-from packcore.pack.tasks import CheckType, Section, Task
-from packcore.verdict import Verdict
+from packcore.pack.sweep import Database, pack_sweep
+from packcore.pack.tasks import CheckType, Task
 
 _VARIANTS = {"dml": 10, "ddl": 3}
 _DRAWN_A_ROUND, _ROUNDS = 120, 3
@@ -32,116 +31,120 @@ _SAMPLE_TRIES = 12
 
 
 def generate(pack: Pack, task: Task) -> Generated:
-    ground, scripts = ground_of(pack), scripts_of(pack, task)
-    chooser, warnings = Chooser(scripts), list[str]()
-    cases = dict(_authored(pack, chooser, ground, warnings))
-    if task.data == "generated":
-        cases |= _generated(task, scripts, chooser, ground, has_sample=any(v.kind == SAMPLE for v, _ in cases.values()))
-    _require_work(pack, task, cases, chooser)
-    ordered = sorted(cases.values(), key=lambda pair: pair[0].kind != SAMPLE)
-    texts = {id: source.text for id, _, source in named_data(pack)}
-    made = [
-        Made(
-            variant,
-            (texts.get(variant.id, "") if variant.seed is None else inserts_of(case.database, ground.schema)).encode(),
-            record(case.goal, scripts.exercise),
-        )
-        for variant, case in ordered
-    ]
-    sample = ordered[0][1]
-    if not sample.is_fruitful:
-        warnings.append("The reference changes nothing on the sample, so students cannot see what it should do.")
-    if task.kind == "ddl" and task.data == "generated":
-        made += _sweep(task, scripts, ground, sample)
-    numbered = sorted({name for _, case in ordered for name in case.goal.standard.numbered})
-    checks = tuple(_checks(task, [one.variant for one in made], scripts, numbered))
-    return _with_mutants(pack, packed(pack, task, made, checks, warnings), chooser.mutants)
+    return _Generator(pack, task).generated()
 
 
-def _authored(
-    pack: Pack, chooser: Chooser, ground: Ground, warnings: list[str]
-) -> Iterator[tuple[str, tuple[Variant, Case]]]:
-    for id, name, source in named_data(pack):
-        case = chooser.case(ground.authored[name], generated=False)
-        if isinstance(case, str):
-            warnings.append(f"data/{source.path.name} is not used for this task: on it, {case}.")
-        else:
-            yield id, (variant_of(id, SAMPLE if id == SAMPLE else AUTHOR, None, case.database), case)
+class _Named(NamedTuple):
+    id: str
+    kind: str
+    seed: int | None
+    case: Case
+    script: str = ""
+    """The author's own text of it."""
 
 
-def _generated(
-    task: Task, scripts: Scripts, chooser: Chooser, ground: Ground, has_sample: bool
-) -> dict[str, tuple[Variant, Case]]:
-    seed = seed_of(task, SWEEP)
-    rounds = islice(drawn_for(scripts.trees, ground, scripts.schema, seed, _DRAWN_A_ROUND), _ROUNDS)
-    chosen = chooser.chosen(chain.from_iterable(rounds), _VARIANTS["dml" if chooser.mutants else task.kind])
-    found = {f"{TARGETED}-{number}": (TARGETED, seed, case) for number, case in enumerate(chosen, start=1)}
-    if not has_sample and chosen:
-        found[SAMPLE] = SAMPLE, seed_of(task, SAMPLE), _sample(scripts, chooser, ground, seed_of(task, SAMPLE), chosen)
-    return {id: (variant_of(id, kind, own, case.database), case) for id, (kind, own, case) in found.items()}
+class _Generator:
+    def __init__(self, pack: Pack, task: Task) -> None:
+        self.pack, self.task = pack, task
+        self.ground, self.scripts = ground_of(pack), scripts_of(pack, task)
+        self.chooser, self.warnings = Chooser(self.scripts), list[str]()
+
+    def generated(self) -> Generated:
+        named = list(self._authored())
+        if self.task.data == "generated":
+            named += self._generated(has_sample=any(one.kind == SAMPLE for one in named))
+        named.sort(key=lambda one: one.kind != SAMPLE)
+        self._require_work(named)
+        made = list(map(self._made, named))
+        if self.task.kind == "ddl" and self.task.data == "generated":
+            made += self._sweep(named[0].case)
+        numbered = sorted({name for one in named for name in one.case.goal.standard.numbered})
+        checks = tuple(_checks(self.task, [one.variant for one in made], self.scripts.exercise.listed, numbered))
+        return packed(self.pack, self.task, made, checks, self.warnings, self.chooser.mutants)
+
+    def _authored(self) -> Iterator[_Named]:
+        for id, name, source in named_data(self.pack, self.ground):
+            case = self.chooser.case(self.ground.authored[name], generated=False)
+            if isinstance(case, str):
+                self.warnings.append(f"data/{source.path.name} is not used for this task: on it, {case}.")
+            else:
+                yield _Named(id, SAMPLE if id == SAMPLE else AUTHOR, None, case, source.text)
+
+    def _generated(self, has_sample: bool) -> list[_Named]:
+        named = []
+        for id, kind, seed, databases in wished(self.pack, self.task, self.ground, self.scripts.trees, has_sample):
+            case = self._best(databases)
+            if case is None:
+                raise unmet_wish(self.pack, self.task, id)
+            named.append(_Named(id, kind, seed, case))
+        seed = seed_of(self.pack, self.task, SWEEP)
+        wanted = _VARIANTS["dml" if self.chooser.mutants else self.task.kind]
+        chosen = self.chooser.chosen(self._drawn(seed, _ROUNDS), wanted)
+        named += [_Named(f"{TARGETED}-{number}", TARGETED, seed, case) for number, case in enumerate(chosen, start=1)]
+        if chosen and not has_sample and not any(one.kind == SAMPLE for one in named):
+            seed = seed_of(self.pack, self.task, SAMPLE)
+            named += [_Named(SAMPLE, SAMPLE, seed, case) for case in filter(None, [self._sample(seed)])]
+        return named
+
+    def _sample(self, seed: int) -> Case | None:
+        """The pack's own sample if the task has work to do on it, else one drawn around the task's literals."""
+
+        def databases() -> Iterator[Database]:
+            yield candidates.pack_sample(self.ground)
+            yield from candidates.realistic(self.ground, self.scripts.trees, seed, _SAMPLE_TRIES)
+            # Nothing of a sealed variant or of the author's other files may be shown, so these are drawn anew.
+            public = {name: rows for name, rows in self.ground.authored.items() if name == SAMPLE}
+            tiny = self._drawn(seed, _ROUNDS, replace(self.ground, authored=public))
+            yield from sorted(tiny, key=lambda database: -sum(map(len, database.values())))
+
+        return self._best(databases())
+
+    def _best(self, databases: Iterable[Database]) -> Case | None:
+        """The first on which the reference has work to do, or else the first on which the task has one answer."""
+        first = None
+        for case in map(self.chooser.case, databases):
+            if isinstance(case, Case) and case.is_fruitful:
+                return case
+            first = first or (case if isinstance(case, Case) else None)
+        return first
+
+    def _drawn(self, seed: int, rounds: int, ground: Ground | None = None) -> Iterator[Database]:
+        endless = drawn_for(self.scripts.trees, ground or self.ground, self.scripts.schema, seed, _DRAWN_A_ROUND)
+        return chain.from_iterable(islice(endless, rounds))
+
+    def _require_work(self, named: Sequence[_Named]) -> None:
+        path = self.pack.folder / "solutions" / f"{self.task.id}.sql"
+        if not named or named[0].kind != SAMPLE:
+            reasons = [f"on generated databases, {reason}" for reason, _ in self.chooser.dropped.most_common(1)]
+            why = next(iter(reasons), "it has no sample on which the reference runs")
+            problem = f"The task has no one answer: {why}. Mend it, or add rows in data/sample.sql."
+            raise Refusal(Fault(path, "", problem))
+        if not any(one.case.is_fruitful for one in named):
+            problem = "It changes nothing on any database, so an empty answer would pass. Add rows for it in data/."
+            raise Refusal(Fault(path, "", problem))
+        if not named[0].case.is_fruitful:
+            self.warnings.append("The reference changes nothing on the sample, so students cannot see what it does.")
+
+    def _made(self, one: _Named) -> Made:
+        database = one.case.database
+        data = one.script or inserts_of(database, self.ground.schema)
+        expected = record(one.case.goal, self.scripts.exercise)
+        return Made(variant_of(one.id, one.kind, one.seed, database), data.encode(), expected)
+
+    def _sweep(self, sample: Case) -> Iterator[Made]:
+        seed, size = seed_of(self.pack, self.task, SWEEP), sweep_size(self.pack, self.task)
+        if databases := view_sweep(self.scripts, self.ground, sample.goal.start, seed, size):
+            variant = Variant(id=SWEEP, kind=SWEEP, seed=seed, quotas={"databases": len(databases)})
+            yield Made(variant, pack_sweep(databases), Expected(result_hash=digest(databases)))
 
 
-def _sample(scripts: Scripts, chooser: Chooser, ground: Ground, seed: int, chosen: Sequence[Case]) -> Case:
-    """The pack's own sample if the task has work to do on it, else one drawn around the task's literals."""
-    shared = chooser.case(candidates.pack_sample(ground))
-    if isinstance(shared, Case) and shared.is_fruitful:
-        return shared
-    drawn = map(chooser.case, candidates.realistic(ground, scripts.trees, seed, _SAMPLE_TRIES))
-    fruitful = (case for case in drawn if isinstance(case, Case) and case.is_fruitful)
-    if found := next(fruitful, None):
-        return found
-    # No sealed variant may be shown, so the last resort is drawn anew.
-    (others,) = islice(drawn_for(scripts.trees, ground, scripts.schema, seed + 2, _DRAWN_A_ROUND), 1)
-    cases = [case for case in map(chooser.case, others) if isinstance(case, Case)] or chosen
-    return max(cases, key=lambda case: (case.is_fruitful, case.size))
-
-
-def _require_work(pack: Pack, task: Task, cases: dict[str, tuple[Variant, Case]], chooser: Chooser) -> None:
-    path = pack.folder / "solutions" / f"{task.id}.sql"
-    if SAMPLE not in cases:
-        reasons = [f"on generated databases, {reason}" for reason, _ in chooser.dropped.most_common(1)]
-        why = next(iter(reasons), "it has no sample on which the reference runs")
-        raise Refusal(Fault(path, "", f"The task has no one answer: {why}. Mend it, or add rows in data/sample.sql."))
-    if not any(case.is_fruitful for _, case in cases.values()):
-        problem = "It changes nothing on any database, so an empty answer would pass. Add rows for it in data/."
-        raise Refusal(Fault(path, "", problem))
-
-
-def _sweep(task: Task, scripts: Scripts, ground: Ground, sample: Case) -> Iterator[Made]:
-    seed = seed_of(task, SWEEP)
-    if databases := view_sweep(scripts, ground, sample.goal.start, seed):
-        variant = Variant(id=SWEEP, kind=SWEEP, seed=seed, quotas={"databases": len(databases)})
-        yield Made(variant, pack_sweep(databases), Expected(result_hash=digest(databases)))
-
-
-def _checks(task: Task, variants: Sequence[Variant], scripts: Scripts, numbered: list[str]) -> Iterator[Check]:
-    def check(name: str, type: CheckType, section: Section, params: Params) -> Check:
-        return Check(name=name, type=type, section=task.sections.get(type, section), params=params)
-
-    if task.require_constructs or task.forbid_constructs:
-        yield check(
-            "constructs",
-            "sql_constraints",
-            "public",
-            Params(require=task.require_constructs, forbid=task.forbid_constructs),
-        )
-    shared = {"tables": scripts.exercise.listed or None, "precision": task.result.precision}
-    for name, kinds in (("sample", [SAMPLE]), ("author-data", [AUTHOR]), ("generated-data", [TARGETED, SWEEP])):
-        if ids := [variant.id for variant in variants if variant.kind in kinds]:
-            params = Params.model_validate(shared | {"variants": ids} | ({NUMBERED: numbered} if numbered else {}))
-            type: CheckType = "db_schema" if task.kind == "ddl" else "table_state"
-            yield check(name, type, "public" if name == "sample" else "sealed", params)
-
-
-def _with_mutants(pack: Pack, generated: Generated, mutants: Sequence[Negative]) -> Generated:
-    """Each is judged as an answer would be. Those that are not valid SQL are dropped."""
-    exam = Exam(pack.domain, generated, AUTHOR_LIMITS)
-    names = tuple(check.name for check in exam.checks)
-    found = judge_all(exam, [Request(mutant.sql, names) for mutant in mutants]) if mutants else []
-    verdicts = [overall(findings.values()).verdict for findings in found]
-    failing, passing = (
-        tuple(mutant for mutant, verdict in zip(mutants, verdicts, strict=True) if verdict == wanted)
-        for wanted in (Verdict.FAILED, Verdict.PASSED)
-    )
-    update = {"negatives": generated.materialization.negatives + failing, "survivors": passing}
-    return replace(generated, materialization=generated.materialization.model_copy(update=update))
+def _checks(task: Task, variants: Sequence[Variant], tables: Collection[str], numbered: list[str]) -> Iterator[Check]:
+    """Those of a select task, on the same variants, but comparing what a script leaves."""
+    type: CheckType = "db_schema" if task.kind == "ddl" else "table_state"
+    own = {"tables": tables or None, "precision": task.result.precision} | ({NUMBERED: numbered} if numbered else {})
+    for check in checks_for(task, Form(), variants):
+        if check.compares_results:
+            params = Params.model_validate({"variants": check.params.variants} | own)
+            yield Check(name=check.name, type=type, section=task.sections.get(type, check.section), params=params)
+        elif check.type == "sql_constraints":
+            yield check

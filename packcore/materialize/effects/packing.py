@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from packcore.digest import digest
 from packcore.files import Source
+from packcore.materialize.ground import Ground
 from packcore.pack.generated import Generated, variant_path
 from packcore.pack.materialization import AUTHOR, SAMPLE, Check, Expected, Materialization, Negative, Variant
 from packcore.pack.pack import Pack
@@ -18,24 +18,28 @@ class Made(NamedTuple):
     expected: Expected
 
 
-def seed_of(task: Task, variant_id: str) -> int:
-    wished = next((wish.seed for wish in task.variants if wish.id == variant_id), None)
-    return int(digest(task.id)[:7], 16) if wished is None else wished
-
-
 def variant_of(id: str, kind: str, seed: int | None, database: Database) -> Variant:
     return Variant(id=id, kind=kind, seed=seed, quotas={key: len(rows) for key, rows in database.items()})
 
 
-def named_data(pack: Pack) -> Iterator[tuple[str, str, Source]]:
+def named_data(pack: Pack, ground: Ground) -> Iterator[tuple[str, str, Source]]:
     """The author's files, the sample first: each one's variant id, its name, and its text."""
-    for name in sorted(pack.data, key=lambda name: name != SAMPLE):
+    for name in sorted(ground.authored, key=lambda name: name != SAMPLE):
         yield SAMPLE if name == SAMPLE else f"{AUTHOR}-{name}", name, pack.data[name]
 
 
-def packed(pack: Pack, task: Task, made: Sequence[Made], checks: tuple[Check, ...], warnings: list[str]) -> Generated:
+def packed(
+    pack: Pack,
+    task: Task,
+    made: Sequence[Made],
+    checks: tuple[Check, ...],
+    warnings: list[str],
+    mutants: Sequence[Negative] = (),
+) -> Generated:
+    """Every mutant is among its negatives: `proof.sifted` sets apart those that pass."""
     solutions = pack.solutions[task.id]
     assert solutions.reference is not None
+    declared = [Negative(label=label, sql=source.text.strip()) for label, source in solutions.wrongs.items()]
     materialization = Materialization(
         task_id=task.id,
         source_hash=task.source_hash,
@@ -45,7 +49,7 @@ def packed(pack: Pack, task: Task, made: Sequence[Made], checks: tuple[Check, ..
         variants=tuple(one.variant for one in made),
         checks=checks,
         expected={one.variant.id: one.expected for one in made},
-        negatives=tuple(Negative(label=label, sql=source.text.strip()) for label, source in solutions.wrongs.items()),
+        negatives=(*declared, *mutants),
         warnings=tuple(warnings),
     )
     data = {one.variant.id: Source(variant_path(pack.folder, task.id, one.variant), one.data) for one in made}

@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from sqlglot import exp
-
 from packcore.checks.expected import record
 from packcore.checks.fairness import Question
 from packcore.engine.batch import scratch
@@ -21,9 +19,11 @@ from packcore.faults import Fault, Refusal
 from packcore.materialize import candidates, generator
 from packcore.materialize.checklist import checks_for
 from packcore.materialize.effects.databases import drawn_for
-from packcore.materialize.effects.packing import Made, named_data, packed, seed_of, variant_of
+from packcore.materialize.effects.packing import Made, named_data, packed, variant_of
 from packcore.materialize.effects.scripts import author_bench, setup_of
+from packcore.materialize.effects.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.materialize.ground import Ground, ground_of
+from packcore.materialize.negatives import mutants_of
 from packcore.materialize.outcomes import sweep_outcome
 from packcore.materialize.question import question_of
 from packcore.pack.generated import Generated
@@ -32,69 +32,80 @@ from packcore.pack.pack import Pack
 from packcore.pack.sweep import Database, pack_sweep
 from packcore.pack.tasks import Task
 
-_SIZE, _DRAWN_A_ROUND, _ROUNDS = 1000, 1000, 2
+_ROUNDS = 2
+Case = tuple[Database, Result]
 
 
 def generate(pack: Pack, task: Task) -> Generated:
     setup, _ = setup_of(pack, task)
     after = replace(pack, domain=domain_after(pack.domain, task.setup))
-    if setup is None or not touches_tables(setup):
-        generated = generator.generate(after, task.id)
-        return replace(
-            generated, materialization=generated.materialization.model_copy(update={"setup_sql": task.setup.strip()})
-        )
-    question, wrongs = question_of(after, task, schema_of(after.domain))
-    ground, warnings, made = ground_of(pack), list[str](), list[Made]()
-    for id, name, source in named_data(pack):
-        if found := _answered([ground.authored[name]], setup, ground, question, generated=False):
-            made.append(_named(id, SAMPLE if id == SAMPLE else AUTHOR, None, found[0][0], question))
-        else:
-            warnings.append(
-                f"data/{source.path.name} is not used for this task: the setup or the reference fails on it."
-            )
-    if task.data == "generated":
-        solutions = (question.reference, *question.alts.values(), *wrongs.values())
-        made += _generated(task, setup, [t for one in solutions for t in one.query.written], ground, question, made)
-    if not any(one.variant.kind == SAMPLE for one in made):
-        problem = "It fails on every database, or the task has no one answer after it. Add rows in data/sample.sql."
-        raise Refusal(Fault(pack.folder / "tasks.json", f"[{task.id}].setup", problem))
-    made.sort(key=lambda one: one.variant.kind != SAMPLE)
-    return packed(pack, task, made, checks_for(task, question.reference.form, [one.variant for one in made]), warnings)
+    if setup and touches_tables(setup):
+        return _Generator(pack, after, task, setup).generated()
+    generated = generator.generate(after, task.id)
+    materialization = generated.materialization.model_copy(update={"setup_sql": task.setup.strip()})
+    return replace(generated, materialization=materialization)
 
 
-def _generated(
-    task: Task, setup: Script, trees: list[exp.Expr], ground: Ground, question: Question, made: list[Made]
-) -> list[Made]:
-    seed, cases = seed_of(task, SWEEP), list[tuple[Database, Result]]()
-    for drawn in islice(drawn_for([*setup.written, *trees], ground, question.schema, seed, _DRAWN_A_ROUND), _ROUNDS):
-        cases += _answered(drawn, setup, ground, question)
-        if len(cases) >= _SIZE:
-            break
-    if not cases:
-        return []
-    cases.sort(key=lambda case: not case[1].rows)
-    more = []
-    if not any(one.variant.kind == SAMPLE for one in made):
-        shared = [case for case in _answered([candidates.pack_sample(ground)], setup, ground, question) if case[1].rows]
-        sample = (
-            shared[0] if shared else max(cases, key=lambda case: (bool(case[1].rows), sum(map(len, case[0].values()))))
-        )
-        cases = [case for case in cases if case is not sample] or cases
-        more.append(_named(SAMPLE, SAMPLE, seed, sample[0], question))
-    databases, answers = zip(*cases[:_SIZE], strict=True)
-    variant = Variant(id=SWEEP, kind=SWEEP, seed=seed, quotas={"databases": len(databases)})
-    return [*more, Made(variant, pack_sweep(databases), sweep_outcome(answers, question.reference.form))]
+class _Generator:
+    def __init__(self, pack: Pack, after: Pack, task: Task, setup: Script) -> None:
+        self.pack, self.task, self.setup, self.ground = pack, task, setup, ground_of(pack)
+        self.question, wrongs = question_of(after, task, schema_of(after.domain))
+        solutions = (self.question.reference, *self.question.alts.values(), *wrongs.values())
+        self.trees = [*setup.written, *(tree for one in solutions for tree in one.query.written)]
+        self.warnings: list[str] = []
+
+    def generated(self) -> Generated:
+        made = list(self._authored())
+        if self.task.data == "generated":
+            made += list(self._wished(_has_sample(made)))
+            made += list(self._swept(_has_sample(made)))
+        if not _has_sample(made):
+            problem = "It fails on every database, or the task has no one answer after it. Add rows in data/sample.sql."
+            raise Refusal(Fault(self.pack.folder / "tasks.json", f"[{self.task.id}].setup", problem))
+        made.sort(key=lambda one: one.variant.kind != SAMPLE)
+        checks = checks_for(self.task, self.question.reference.form, [one.variant for one in made])
+        return packed(self.pack, self.task, made, checks, self.warnings, list(mutants_of(self.question)))
+
+    def _authored(self) -> Iterator[Made]:
+        for id, name, source in named_data(self.pack, self.ground):
+            if cases := self._cases([self.ground.authored[name]], generated=False):
+                yield _named(id, SAMPLE if id == SAMPLE else AUTHOR, None, cases[0][0], self.question)
+            else:
+                problem = "the setup or the reference fails on it"
+                self.warnings.append(f"data/{source.path.name} is not used for this task: {problem}.")
+
+    def _wished(self, has_sample: bool) -> Iterator[Made]:
+        for id, kind, seed, databases in wished(self.pack, self.task, self.ground, self.trees, has_sample):
+            cases = self._cases(databases)
+            if not cases:
+                raise unmet_wish(self.pack, self.task, id)
+            yield _named(id, kind, seed, cases[0][0], self.question)
+
+    def _swept(self, has_sample: bool) -> Iterator[Made]:
+        seed, size, cases = seed_of(self.pack, self.task, SWEEP), sweep_size(self.pack, self.task), list[Case]()
+        for drawn in islice(drawn_for(self.trees, self.ground, self.question.schema, seed, size), _ROUNDS):
+            cases += self._cases(drawn)
+            if len(cases) >= size:
+                break
+        if not has_sample:
+            own = seed_of(self.pack, self.task, SAMPLE)
+            public = [candidates.pack_sample(self.ground), *candidates.realistic(self.ground, self.trees, own, 12)]
+            yield from (_named(SAMPLE, SAMPLE, own, rows, self.question) for rows, _ in self._cases(public)[:1])
+        if cases:
+            databases, answers = zip(*sorted(cases, key=lambda case: not case[1].rows)[:size], strict=True)
+            variant = Variant(id=SWEEP, kind=SWEEP, seed=seed, quotas={"databases": len(databases)})
+            yield Made(variant, pack_sweep(databases), sweep_outcome(answers, self.question.reference.form))
+
+    def _cases(self, databases: list[Database], generated: bool = True) -> list[Case]:
+        """What the setup makes of each database, if the task has one answer there. Those with rows in it come first."""
+        prepared = list(_set_up(databases, self.setup, self.ground))
+        answers = self.question.answers(prepared, generated) if prepared else []
+        cases = [(rows, answer) for rows, answer in zip(prepared, answers, strict=True) if isinstance(answer, Result)]
+        return sorted(cases, key=lambda case: not case[1].rows)
 
 
-def _answered(
-    databases: list[Database], setup: Script, ground: Ground, question: Question, generated: bool = True
-) -> list[tuple[Database, Result]]:
-    """What the setup makes of each database, if the task has one answer there."""
-    prepared = list(_set_up(databases, setup, ground))
-    answers = question.answers(prepared, generated) if prepared else []
-    return [
-        (database, answer) for database, answer in zip(prepared, answers, strict=True) if isinstance(answer, Result)
-    ]
+def _has_sample(made: list[Made]) -> bool:
+    return any(one.variant.kind == SAMPLE for one in made)
 
 
 def _set_up(databases: list[Database], setup: Script, ground: Ground) -> Iterator[Database]:

@@ -13,9 +13,8 @@ from packcore.engine.bench import Bench, bench
 from packcore.engine.ddl import DEFINITIONS, schema_of
 from packcore.engine.facts import table_named
 from packcore.engine.limits import AUTHOR_LIMITS
-from packcore.engine.query import Query
 from packcore.engine.sandbox import DataError
-from packcore.engine.schema import Schema
+from packcore.engine.schema import Schema, draws_lots
 from packcore.engine.session import Script, State
 from packcore.faults import Fault, Refusal
 from packcore.pack.materialization import Params
@@ -107,5 +106,5 @@ def _misfits(task: Task, reference: Script, exercise: Exercise, before: Schema, 
         yield f'It changes the schema, at "{moved[0].subject}", so its kind is "ddl".'
     if task.kind == "ddl" and not moved and after.views == before.views:
         yield "It leaves the schema as it was."
-    if any(Query(tree).is_volatile for tree in reference.written if isinstance(tree, exp.DML)):
+    if any(draws_lots(tree) for tree in reference.written if isinstance(tree, exp.DML)):
         yield "It writes random values, so no answer could match it."

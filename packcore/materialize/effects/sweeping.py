@@ -18,10 +18,10 @@ from packcore.materialize.effects.scripts import Scripts, author_bench, schema_a
 from packcore.materialize.ground import Ground
 from packcore.pack.sweep import Database
 
-_SIZE, _DRAWN_A_ROUND, _ROUNDS = 1000, 1200, 2
+_ROUNDS = 2
 
 
-def view_sweep(scripts: Scripts, ground: Ground, sample: State, seed: int) -> list[Database]:
+def view_sweep(scripts: Scripts, ground: Ground, sample: State, seed: int, size: int) -> list[Database]:
     """Empty if there is no view to try. `sample` is the public database, after the setup."""
     bench, form = author_bench(scripts.exercise.schema), Form(False, scripts.exercise.precision)
     end = scripts.reference.run(sample, bench).state
@@ -45,13 +45,13 @@ def view_sweep(scripts: Scripts, ground: Ground, sample: State, seed: int) -> li
     ]
     trees: list[exp.Expr] = [tree for question in questions for tree in question.reference.query.written]
     kept: list[tuple[bool, Database]] = []
-    for databases in islice(candidates.tiny(after, trees, seed, _DRAWN_A_ROUND), _ROUNDS):
+    for databases in islice(candidates.tiny(after, trees, seed, size + size // 5), _ROUNDS):
         for database, *answers in zip(databases, *(question.answers(databases) for question in questions), strict=True):
             if all(isinstance(answer, Result) for answer in answers):
                 kept.append((not any(answer.rows for answer in answers), database))
-        if sum(not is_barren for is_barren, _ in kept) >= _SIZE * 0.9:
+        if sum(not is_barren for is_barren, _ in kept) >= size * 0.9:
             break
-    return [database for _, database in sorted(kept[: 2 * _SIZE], key=lambda pair: pair[0])][:_SIZE]
+    return [database for _, database in sorted(kept[: 2 * size], key=lambda pair: pair[0])][:size]
 
 
 def _ground_after(scripts: Scripts, ground: Ground, end: State) -> Ground:

@@ -1,0 +1,58 @@
+"""The seeds and sizes that an author asks of a script's variants."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlglot import exp
+
+from packcore.digest import digest
+from packcore.engine.facts import table_named
+from packcore.faults import Fault, Refusal
+from packcore.materialize import candidates
+from packcore.materialize.ground import Ground
+from packcore.materialize.search import SWEEP_SIZE
+from packcore.pack.materialization import QUOTA, SAMPLE, SWEEP
+from packcore.pack.pack import Pack
+from packcore.pack.sweep import Database
+from packcore.pack.tasks import Task, VariantWish
+from packcore.pack.wishes import wishes_for
+from packcore.verdict import Rejected
+
+_TRIES = 8
+
+
+def seed_of(pack: Pack, task: Task, variant: str) -> int:
+    seed = _wish(pack, task, variant).seed
+    return int(digest([task.id, variant])[:7], 16) if seed is None else seed
+
+
+def sweep_size(pack: Pack, task: Task) -> int:
+    return _wish(pack, task, SWEEP).quotas.get("databases", SWEEP_SIZE)
+
+
+def wished(
+    pack: Pack, task: Task, ground: Ground, trees: Sequence[exp.Expr], has_sample: bool
+) -> Iterator[tuple[str, str, int, list[Database]]]:
+    """Each named variant's id, kind and seed, with databases to choose it from. Sizes are those before the setup."""
+    for wish in (wish for wish in wishes_for(task, pack.solutions[task.id]) if wish.id != SWEEP):
+        if wish.id == SAMPLE and has_sample:
+            raise _refusal(pack, task, SAMPLE, "The sample is data/sample.sql, and is not generated. Remove this.")
+        try:
+            quotas = {table_named(name, ground.schema).key: count for name, count in wish.quotas.items()}
+        except Rejected as rejected:
+            raise _refusal(pack, task, wish.id, rejected.message) from rejected
+        seed, kind = seed_of(pack, task, wish.id), SAMPLE if wish.id == SAMPLE else QUOTA
+        yield wish.id, kind, seed, candidates.realistic(ground, trees, seed, _TRIES, quotas)
+
+
+def unmet_wish(pack: Pack, task: Task, variant: str) -> Refusal:
+    problem = "No legal database of this size was found on which the task has one answer."
+    return _refusal(pack, task, variant, f"{problem} Check the sizes against the keys, the facts and the fixed tables.")
+
+
+def _wish(pack: Pack, task: Task, variant: str) -> VariantWish:
+    wishes = wishes_for(task, pack.solutions[task.id])
+    return next((wish for wish in wishes if wish.id == variant), VariantWish(id=variant))
+
+
+def _refusal(pack: Pack, task: Task, variant: str, problem: str) -> Refusal:
+    return Refusal(Fault(pack.folder / "tasks.json", f"[{task.id}].variants[{variant}]", problem))
