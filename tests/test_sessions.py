@@ -5,6 +5,7 @@ import pytest
 from packcore.checks.normalize import normal_row
 from packcore.engine.bench import bench
 from packcore.engine.ddl import schema_of
+from packcore.engine.inserts import inserts_of
 from packcore.engine.limits import Limits
 from packcore.engine.script import loaded
 from packcore.engine.session import Script, State
@@ -39,3 +40,13 @@ def test_a_script_does_what_its_dialect_would(case):
         run(case)
     assert refusal.value.verdict == verdict, refusal.value.message
     assert words in refusal.value.message
+
+
+@pytest.mark.parametrize(
+    ("dialect", "type", "value"),
+    [("postgres", "TEXT[]", "ARRAY['a, b', 'c']"), ("postgres", "INT[]", "ARRAY[1, NULL]"), ("mysql", "BIT(1)", "1")],
+)
+def test_rows_that_are_written_out_load_back(dialect, type, value):
+    schema = schema_of(Domain(description="", ddl=f"CREATE TABLE t (a {type})", dialect=dialect))
+    rows = loaded(f"INSERT INTO t VALUES ({value})", schema, LIMITS).dump()
+    assert loaded(inserts_of(rows, schema), schema, LIMITS).dump() == rows != {}

@@ -16,16 +16,24 @@ class Bench(Instance):
     """Only `hold` ever writes to it. What an answer says runs read-only, so it leaves nothing for the next to find."""
 
     def __init__(self, schema: Schema, limits: Limits) -> None:
-        super().__init__(schema, limits)
+        self._own, self.limits = schema, limits
+        self._open()
+
+    def _open(self) -> None:
+        super().__init__(self._own, self.limits)
         self._shaped: Schema | None = None
         self._made: dict[str, str] = {}
         self._held: dict[str, list[Row]] = {}
-        self._path = storage.namespaces(schema)
+        self._path = storage.namespaces(self._own)
 
     def hold(self, schema: Schema, database: Database, tables: Iterable[str]) -> None:
         """Have this schema's tables and views and no others, with the database's rows in these tables."""
         if schema is not self._shaped:
-            self._reshape(schema)
+            try:
+                self._reshape(schema)
+            except BaseException:
+                self._open()  # half of one answer's schema must not meet the next
+                raise
         for key in tables:
             name, rows = schema.tables[key].sql_name, database.get(key, [])
             held = self._held.pop(name, None)
@@ -43,11 +51,13 @@ class Bench(Instance):
                 self.execute(f"DROP {name}")
                 del self._made[name]
         if (path := storage.namespaces(schema)) != self._path:
-            self.execute(";".join(storage.search_path(schema)))
+            kept = {name.lower() for name in path}
+            unused = [f"DROP SCHEMA IF EXISTS {quoted(name)}" for name in self._path if name.lower() not in kept]
+            self.execute(";".join([*storage.search_path(schema), *unused]))
             self._path = path
         for name, statement in wanted.items():
             if name not in self._made:
-                self.execute(statement)
+                self.define(statement)
                 self._made[name], self._held[name.removeprefix("TABLE ")] = statement, []
         self._create_views(schema)
         self._shaped = schema
@@ -59,7 +69,7 @@ class Bench(Instance):
             before = len(pending)
             for view in list(pending):
                 with suppress(Rejected):
-                    self.execute(storage.create_view(view, schema))
+                    self.define(storage.create_view(view, schema))
                     self._made[f"VIEW {view.sql_name}"] = ""
                     pending.remove(view)
 

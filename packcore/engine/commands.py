@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sqlglot import Dialect, exp
 from sqlglot.errors import SqlglotError
@@ -10,12 +11,17 @@ from sqlglot.tokenizer_core import TokenType
 from packcore.engine import dialects
 from packcore.engine.parsing import Statement
 
+WRITTEN_SIZES = "written sizes"
+"""The key in a type's `meta` of a length that DuckDB ignores, though a ddl task may ask for it."""
+
 _PART = r'(?:"[^"]+"|`[^`]+`|[\w$]+)'
 _NAME = rf"{_PART}(?:\.{_PART})*"
 _IDLE = (
     rf"(ALTER\s.*\sOWNER\s+TO\s+{_NAME}|ALTER\s+SEQUENCE\s+{_NAME}\s+OWNED\s+BY\s.*|CREATE\s+EXTENSION\s.*"
     r"|(COMMENT\s+ON|GRANT|REVOKE|USE|ANALYZE|VACUUM|LOCK|UNLOCK)\b.*|CREATE\s+(DATABASE|SCHEMA)\s.*"
     r"|SET\s+(SESSION\s+|LOCAL\s+)?(TRANSACTION|NAMES|SEARCH_PATH|SQL_SAFE_UPDATES|CLIENT_\w+)\b.*"
+    r"|SET\s+(\w+_TIMEOUT|CHECK_FUNCTION_BODIES|XMLOPTION|ROW_SECURITY|DEFAULT_TABLE\w+)\b.*"
+    r"|SET\s+STANDARD_CONFORMING_STRINGS\s*=\s*ON|SELECT\s+(PG_CATALOG\.)?SET_CONFIG\('SEARCH_PATH'[^()]*\)"
     r"|(PRAGMA\s+FOREIGN_KEYS|SET\s+FOREIGN_KEY_CHECKS)\s*=\s*(ON|1|TRUE))"
 )
 _BRACKETS = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
@@ -27,7 +33,7 @@ def reread(statement: Statement, dialect: str) -> list[exp.Expr]:
     A statement that is still opaque comes back as a `Command`, named for its first word.
     """
     tree, text = statement.tree, statement.text
-    if isinstance(tree, exp.Query | exp.DML):
+    if isinstance(tree, exp.Query | exp.DML) and not _match(_IDLE, text):
         return [tree]
     if isinstance(tree, exp.Command):
         text = f"{tree.name} {tree.text('expression').strip()}"
@@ -43,23 +49,46 @@ def _steps(tree: exp.Expr, text: str, dialect: str) -> Iterator[exp.Expr]:
     if found := _match(rf"(ALTER\s+TABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?{_NAME})\s+(.*)", text):
         yield from (step for action in _listed(found[2], dialect) for step in _altered(found[1], action, dialect))
     elif found := _match(r"RENAME\s+TABLE\s+(.*)", text):
-        for pair in _listed(found[1], dialect):
-            yield _tree("ALTER TABLE " + re.sub(r"(?i)\sTO\s", " RENAME TO ", pair, count=1), dialect)
+        pairs = (re.sub(r"(?i)\sTO\s", " RENAME TO ", pair, count=1) for pair in _listed(found[1], dialect))
+        yield from (_tree(f"ALTER TABLE {pair}", dialect) for pair in pairs)
     elif found := _match(rf"CREATE\s+DOMAIN\s+({_NAME})\s+(?:AS\s+)?(.*)", text):
         (definition,) = _parts(f"value {found[2]}", dialect)
         yield exp.Create(this=exp.to_table(found[1], dialect), kind="DOMAIN", expression=definition)
+    elif plainer := _said_plainly(text):
+        yield _tree(plainer, dialect)
     elif found := _match(r"REPLACE\s+(.*)", text):
         insert = _tree(f"INSERT {found[1]}", dialect)
         insert.set("alternative", "REPLACE")
         yield insert
-    elif _match(r"(START\s+TRANSACTION|BEGIN)(\s+(READ|ISOLATION|WORK|TRANSACTION)\b.*)?", text):
-        yield exp.Transaction()
-    elif _match(r"ABORT|END(\s+(WORK|TRANSACTION))?", text):
-        yield exp.Rollback() if text.upper() == "ABORT" else exp.Commit()
+    elif control := _transaction_control(text):
+        yield control
     elif isinstance(tree, exp.Command | exp.Alias) and (found := _match(r"(\w+)\s*(.*)", text)):
         yield exp.Command(this=found[1].upper(), expression=exp.Literal.string(found[2]))
+    elif isinstance(tree, exp.Create) and tree.kind == "TABLE" and dialect == dialects.NATIVE:
+        yield _tree(text, dialect)
     else:
         yield tree
+
+
+def _transaction_control(text: str) -> exp.Expr | None:
+    if _match(r"(START\s+TRANSACTION|BEGIN)(\s+(READ|ISOLATION|WORK|TRANSACTION)\b.*)?", text):
+        return exp.Transaction()
+    if _match(r"END(\s+(WORK|TRANSACTION))?", text):
+        return exp.Commit()
+    return exp.Rollback() if _match("ABORT", text) else None
+
+
+def _said_plainly(text: str) -> str | None:
+    """
+    >>> _said_plainly("ALTER SEQUENCE ids RESTART WITH 50")
+    "SELECT setval('ids', 50, false)"
+    """
+    if found := _match(rf"CREATE\s+(OR\s+REPLACE\s+)?RECURSIVE\s+VIEW\s+({_PART})\s*(\(.*?\))\s*AS\b(.*)", text):
+        replacing, name, columns, query = found.groups("")
+        recursion = f"WITH RECURSIVE {name} {columns} AS ({query}\n) SELECT * FROM {name}"
+        return f"CREATE {replacing} VIEW {name} {columns} AS {recursion}"
+    found = _match(rf"ALTER\s+SEQUENCE\s+({_NAME})\s+RESTART\s+(?:WITH\s+)?(-?\d+)", text)
+    return f"SELECT setval({exp.Literal.string(found[1]).sql()}, {found[2]}, false)" if found else None
 
 
 def _altered(head: str, action: str, dialect: str) -> Iterator[exp.Expr]:
@@ -78,6 +107,8 @@ def _altered(head: str, action: str, dialect: str) -> Iterator[exp.Expr]:
         (column,) = _parts(f"{found[1]} INT {options}", dialect)
         steps = [exp.ColumnConstraint(this=column.this, kind=column.args["constraints"][0].kind)]
     else:
+        if found := _match(rf"DROP\s+({_PART}(?:\s+(?:CASCADE|RESTRICT))?)", action):
+            action = f"DROP COLUMN {found[1]}"
         tree = _tree(f"{head} {action}", dialect)
         if not isinstance(tree, exp.Alter):
             raise SqlglotError(action)
@@ -115,7 +146,17 @@ def _parts(text: str, dialect: str) -> list[exp.Expr]:
 
 
 def _tree(text: str, dialect: str) -> exp.Expr:
-    return exp.maybe_parse(text, dialect=dialect)
+    tokens = Dialect.get_or_raise(dialect).tokenize(text)
+    for token, following in pairwise(tokens) if dialect == dialects.NATIVE else ():
+        if (token.token_type, following.token_type) == (TokenType.TEXT, TokenType.L_PAREN):
+            token.token_type = TokenType.VARCHAR  # else sqlglot drops the length, as DuckDB does
+    (tree,) = dialects.read(tokens, text, dialect)
+    for type in tree.find_all(exp.DataType) if dialect == dialects.NATIVE else ():
+        if type.this == exp.DType.VARCHAR:
+            type.meta[WRITTEN_SIZES] = [int(size.name) for size in type.expressions if size.name.isdigit()]
+            type.set("this", exp.DType.TEXT)
+            type.set("expressions", None)
+    return tree
 
 
 def _match(pattern: str, text: str) -> re.Match[str] | None:

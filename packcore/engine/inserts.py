@@ -108,8 +108,15 @@ def _update(table: Table, row: Row, foreign: ForeignKey, schema: Schema) -> str:
 def _literal(column: Column, cell: str | None, dialect: str) -> str:
     if cell is None:
         return "NULL"
-    if column.declared.is_type(exp.DType.BOOLEAN) and cell in ("true", "false"):
+    if column.storage_type == "BOOLEAN" and cell in ("true", "false"):
         return cell.upper()
     if column.declared.is_type(*exp.DataType.NUMERIC_TYPES) and re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", cell):
         return cell
+    if dialect == "postgres" and column.declared.is_type(exp.DType.ARRAY):
+        cell = re.sub(r"'((?:[^'\\]|\\.)*)'|\[|\]", _in_braces, cell)
     return exp.Literal.string(cell).sql(dialect)
+
+
+def _in_braces(found: re.Match[str]) -> str:
+    """DuckDB's `['a, b']` is PostgreSQL's `{"a, b"}`."""
+    return {"[": "{", "]": "}"}.get(found[0]) or '"' + found[1].replace('"', '\\"') + '"'

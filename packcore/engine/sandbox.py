@@ -28,13 +28,8 @@ class DataError(Rejected):
 
 
 def repeatable(query: Query) -> str:
-    """The query's SQL. A TABLESAMPLE ignores the session's seed, so each gets one of its own."""
-    if not query.is_volatile or not query.tree.find(exp.TableSample):
-        return query.sql
-    tree = query.tree.copy()
-    for sample in tree.find_all(exp.TableSample):
-        sample.set("seed", sample.args.get("seed") or exp.Literal.number(1))
-    return dialects.to_sql(tree)
+    """The query's SQL, such that the session's seed decides all of its chances."""
+    return storage.seeded_sql(query.tree) if query.is_volatile and query.tree.find(exp.TableSample) else query.sql
 
 
 class Instance:
@@ -63,6 +58,14 @@ class Instance:
         """Run our own SQL or the author's, which may write, and may take as long as loading data does."""
         with self._guarded(_TRUSTED_CPU_SECONDS):
             return self._fetched(self._db.execute(sql), None)
+
+    def define(self, sql: str) -> None:
+        """Run one CREATE statement of ours, in which types and expressions may be an answer's."""
+        with self._guarded(self.limits.cpu_seconds):
+            statements = self._db.extract_statements(sql)
+            if len(statements) != 1 or statements[0].type != duckdb.StatementType.CREATE:
+                raise Rejected(Verdict.UNSUPPORTED, "DuckDB does not run it as a single CREATE statement.")
+            self._db.execute(statements[0])
 
     def _one_select(self, sql: str, lead: str) -> duckdb.Statement:
         statements = self._db.extract_statements(lead + sql)

@@ -32,6 +32,12 @@ def sequence_key(name: str) -> str:
     return name.rpartition(".")[2].strip('"').lower()
 
 
+def draws_lots(tree: exp.Expr) -> bool:
+    """Whether it asks for a random number or a fresh UUID, in any dialect."""
+    names = (call.name.upper() for call in tree.find_all(exp.Anonymous))
+    return bool(tree.find(exp.Uuid, exp.Rand, exp.TableSample)) or any("UUID" in n or "RAND" in n for n in names)
+
+
 @dataclass(frozen=True)
 class Counter:
     """A sequence, or what stands behind an identity column."""
@@ -67,11 +73,7 @@ class Column:
     @property
     def is_random(self) -> bool:
         """Whether its default is a fresh UUID or a random number."""
-        return (
-            self.default is not None
-            and any(word in self.default.sql().upper() for word in ("UUID", "RAND"))
-            and bool(self.default.find(exp.Uuid, exp.Rand, exp.Anonymous))
-        )
+        return self.default is not None and draws_lots(self.default)
 
     @property
     def storage_type(self) -> str:
@@ -244,6 +246,12 @@ class Schema:
         ]
         return {counter.name: counter for counter in counters}
 
+    @property
+    def hides_chance(self) -> bool:
+        """Whether a view or a computed column draws lots, so that a query may do so without saying it."""
+        computed = (column.computed for table in self.tables.values() for column in table.columns.values())
+        return any(draws_lots(tree) for tree in (*computed, *(view.query for view in self.views.values())) if tree)
+
     def children(self, parent: Table) -> list[tuple[Table, ForeignKey]]:
         """The foreign keys that refer to a table, each with the table that has it."""
         return [
@@ -261,11 +269,14 @@ class Schema:
 
     def tables_read(self, tree: exp.Expr) -> list[str]:
         """The tables that a statement names, itself or through views."""
-        keys = []
+        return [relation.key for relation in self._read(tree, {}) if isinstance(relation, Table)]
+
+    def _read(self, tree: exp.Expr, found: dict[Table | View, None]) -> dict[Table | View, None]:
+        """A name may also have the database in front, and a view may hold a WITH query of its own name."""
         for reference in tree.find_all(exp.Table):
-            match self.find(reference):
-                case Table() as table:
-                    keys.append(table.key)
-                case View() as view:
-                    keys.extend(self.tables_read(view.query))
-        return list(dict.fromkeys(keys))
+            relation = self.find(reference) or (self.find(exp.table_(reference.name)) if reference.db else None)
+            if relation and relation not in found:
+                found[relation] = None
+                if isinstance(relation, View):
+                    self._read(relation.query, found)
+        return found

@@ -17,6 +17,7 @@ from packcore.engine import ddl, dialects, watchdog
 from packcore.engine.bench import Bench
 from packcore.engine.commands import reread
 from packcore.engine.ddl.lookup import excerpt, existing, invalid, unsupported
+from packcore.engine.idioms import require_own_idiom
 from packcore.engine.limits import Limits
 from packcore.engine.migration import Migration
 from packcore.engine.parsing import Statement, parse
@@ -137,6 +138,8 @@ class _Session:
     def _plan(self, step: Step, draft: Draft) -> Change | Migration | Reading:
         if draft.schema in step.plans:
             return step.plans[draft.schema]
+        if isinstance(step.tree, ddl.DEFINITIONS) or step.tree.find(*WRITES):
+            require_own_idiom(step.statement, step.tree, draft.schema)
         if isinstance(step.tree, ddl.DEFINITIONS):
             return step.plans.setdefault(draft.schema, Migration(step.tree, draft))
         if counter_calls(step.tree) or (self.variables and step.tree.find(exp.Parameter)):
@@ -216,6 +219,8 @@ class _Session:
 
     def _truncate(self, tree: exp.TruncateTable) -> None:
         schema = self.now.schema
+        if schema.dialect == "sqlite":
+            raise invalid("SQLite has no TRUNCATE. Use DELETE.")
         tables = [existing(reference, schema) for reference in tree.expressions]
         for table in tables:
             for child, _ in schema.children(table):
@@ -236,12 +241,6 @@ def _trees(statement: Statement, dialect: str) -> list[exp.Expr]:
     for number, tree in enumerate(trees):
         if isinstance(tree, WRITES):
             tree.meta[OVERRIDING] = bool(re.search(r"(?i)\bOVERRIDING\s+SYSTEM\s+VALUE\b", statement.text))
-            # DuckDB never sees the statement itself, so its parser is asked about the text.
-            if (
-                dialect == dialects.NATIVE
-                and (no := dialects.unreadable(statement.text, dialect, "")).verdict.is_scored
-            ):
-                raise no
         elif isinstance(tree, exp.Select) and (into := tree.args.get("into")) and dialect == "postgres":
             options = exp.Properties(expressions=[exp.TemporaryProperty()] * bool(into.args.get("temporary")))
             trees[number] = exp.Create(this=into.pop().this, kind="TABLE", expression=tree, properties=options)

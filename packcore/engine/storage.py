@@ -82,6 +82,15 @@ def cast_texts(texts: Sequence[str], column: Column) -> str:
     return f"SELECT TRY_CAST(cells[1] AS {column.storage_type})::VARCHAR FROM {_cells([[text] for text in texts])}"
 
 
+def seeded_sql(tree: exp.Expr) -> str:
+    """A translated tree's text. A TABLESAMPLE ignores the session's seed, so each gets one of its own."""
+    if tree.find(exp.TableSample):
+        tree = tree.copy()
+        for sample in tree.find_all(exp.TableSample):
+            sample.set("seed", sample.args.get("seed") or exp.Literal.number(1))
+    return dialects.to_sql(tree)
+
+
 def _cells(rows: Sequence[Sequence[str | None]]) -> str:
     """Rows travel as one JSON text, which DuckDB reads many times faster than VALUES or bound parameters."""
     text = json.dumps(rows).replace("'", "''")
@@ -104,4 +113,4 @@ def _named(counter: Counter) -> str:
 
 
 def _translated(tree: exp.Expr, schema: Schema) -> str:
-    return dialects.to_sql(dialects.translate(tree, schema))
+    return seeded_sql(dialects.translate(tree, schema))

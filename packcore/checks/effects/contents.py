@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from sqlglot import exp
@@ -48,12 +48,14 @@ def table_diffs(standard: Standard, start: State, end: State, bench: Bench) -> l
     """`end` has the right tables and columns. Those that the reference does not have are not looked at."""
     known = standard.rows.keys() | start.schema.tables.keys() | start.schema.views.keys()
     relations = [r for r in _lasting(end) if r.key in standard.rows or (r.key in known and _is_touched(r, start, end))]
-    diffs = [found for relation in relations if (found := _diff(relation, standard, start, end, bench))]
-    if diffs and standard.numbered:
-        tables = [found for found in diffs if found.table in end.schema.tables]
+    compared = [_Compared(relation, standard, start, end, bench) for relation in relations]
+    wrong = [one for one in compared if not one.agrees()]
+    if wrong and standard.numbered:
+        # Tables that agree as they are count too: their rows may refer to the ones whose ids have moved.
+        tables = [one.diff() for one in compared if isinstance(one.relation, Table)]
         if agree_but_for_ids(tables, standard.numbered, start, end):
-            return [found for found in diffs if found not in tables]
-    return diffs
+            wrong = [one for one in wrong if isinstance(one.relation, View)]
+    return [one.diff() for one in wrong]
 
 
 def effects(start: State, end: State, bench: Bench) -> Iterator[Effect]:
@@ -73,23 +75,29 @@ def effects(start: State, end: State, bench: Bench) -> Iterator[Effect]:
     yield from (Effect(key, (), Changes(), "dropped") for key in olds)
 
 
-def _diff(relation: Table | View, standard: Standard, start: State, end: State, bench: Bench) -> TableDiff | None:
-    key, precision = relation.key, standard.precision
-    old = start.schema.tables.get(key) or start.schema.views.get(key)
-    expected = standard.rows[key] if key in standard.rows or not old else _normal(_rows(old, start, bench), precision)
-    result = _rows(relation, end, bench)
-    if isinstance(relation, Table):
-        order = standard.columns.get(key) or (_names(old) if isinstance(old, Table) else result.columns)
-        result = _reordered(result, order)
-    actual = _normal(result, precision)
-    if Counter(expected) == Counter(actual) or not diff(result._replace(rows=expected), result, Form(False, precision)):
-        return None
-    by = _key(relation, result)
-    shown = (key, result.columns, tuple(expected), tuple(sorted(actual, key=sort_key)), changes(expected, actual, by))
-    if not isinstance(old, Table) or _names(old) != result.columns:
-        return TableDiff(*shown)
-    before = _normal(_rows(old, start, bench), precision)
-    return TableDiff(*shown, changes(before, expected, by), changes(before, actual, by))
+class _Compared:
+    def __init__(self, relation: Table | View, standard: Standard, start: State, end: State, bench: Bench) -> None:
+        key, self.relation, self._form = relation.key, relation, Form(False, standard.precision)
+        old = start.schema.tables.get(key) or start.schema.views.get(key)
+        self._before = cache(lambda: _normal(_rows(old, start, bench), standard.precision) if old else [])
+        self._expected = standard.rows[key] if key in standard.rows else self._before()
+        self._result = _rows(relation, end, bench)
+        old_names = _names(old) if isinstance(old, Table) else None
+        if isinstance(relation, Table):
+            self._result = _reordered(self._result, standard.columns.get(key) or old_names or self._result.columns)
+        self._keeps_columns = old_names == self._result.columns
+        self._actual = _normal(self._result, standard.precision)
+
+    def agrees(self) -> bool:
+        if Counter(self._expected) == Counter(self._actual):
+            return True
+        return not diff(self._result._replace(rows=self._expected), self._result, self._form)
+
+    def diff(self) -> TableDiff:
+        expected, actual, by = self._expected, self._actual, _key(self.relation, self._result)
+        made = [changes(self._before(), rows, by) for rows in (expected, actual) if self._keeps_columns]
+        rows = tuple(expected), tuple(sorted(actual, key=sort_key))
+        return TableDiff(self.relation.key, self._result.columns, *rows, changes(expected, actual, by), *made)
 
 
 def _key(relation: Table | View, result: Result) -> list[int]:
@@ -124,7 +132,7 @@ def _rows(relation: Table | View, state: State, bench: Bench) -> Result:
     if isinstance(relation, View):
         reading = Reading(exp.select("*").from_(relation.reference), state.schema)
         bench.hold(state.schema, state.rows, reading.tables)
-        if reading.query.is_volatile or Reading(relation.query, state.schema).query.is_volatile:
+        if reading.is_volatile:
             bench.seed(0)
         return bench.select(reading.sql)
     types = tuple(column.storage_type for column in relation.stored)

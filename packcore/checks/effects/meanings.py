@@ -12,6 +12,7 @@ from packcore.checks.effects.probes import probes
 from packcore.checks.effects.snapshot import conjuncts
 from packcore.engine.bench import Bench
 from packcore.engine.ddl.lookup import mentioned
+from packcore.engine.parsing import parse
 from packcore.engine.sandbox import DataError
 from packcore.engine.schema import Column, Schema, Table
 from packcore.engine.storage import cast_texts
@@ -126,7 +127,9 @@ class Meanings:
         return names | mentioned(*computed)
 
     def _tree(self, text: str) -> exp.Expr:
-        return exp.maybe_parse(text, dialect=self.schema.dialect)
+        (statement,) = parse(f"SELECT {text}", self.schema.dialect)
+        tree: exp.Expr = statement.tree.expressions[0].pop()
+        return tree
 
 
 def _accepts(conditions: list[exp.Expr]) -> exp.Expr:

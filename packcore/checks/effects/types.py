@@ -2,6 +2,7 @@
 
 from sqlglot import exp
 
+from packcore.engine.commands import WRITTEN_SIZES
 from packcore.engine.schema import Column
 
 _T = exp.DType
@@ -23,7 +24,12 @@ _DEFAULT_SIZES = {
     ("postgres", _T.CHAR): [1],
 }
 _WORDS = {_T.INT: "INTEGER", _T.FLOAT: "REAL"}
-_MYSQL_WORDS = {_T.FLOAT: "FLOAT", _T.TIMESTAMPTZ: "TIMESTAMP"}
+_MYSQL_WORDS = {
+    _T.FLOAT: "FLOAT",
+    _T.TIMESTAMPTZ: "TIMESTAMP",
+    _T.UINT: "INTEGER UNSIGNED",
+    **{type: f"{type.value[1:]} UNSIGNED" for type in (_T.UTINYINT, _T.USMALLINT, _T.UMEDIUMINT, _T.UBIGINT)},
+}
 _SINGLE_PRECISION_BITS = 24
 
 
@@ -45,7 +51,8 @@ def _name(declared: exp.DataType, dialect: str) -> str:
         return f"{declared.this.value}({', '.join(part.sql() for part in parts)})"
     type = _EVERYWHERE.get(declared.this, declared.this)
     type = _SYNONYMS[dialect].get(type, type)
-    sizes = [int(part.name) for part in parts if part.name.isdigit()] or _DEFAULT_SIZES.get((dialect, type), [])
+    sizes = [int(part.name) for part in parts if part.name.isdigit()] or declared.meta.get(WRITTEN_SIZES)
+    sizes = sizes or _DEFAULT_SIZES.get((dialect, type), [])
     type, sizes = _settled(type, sizes, dialect)
     word = (_WORDS | _MYSQL_WORDS if dialect == "mysql" else _WORDS).get(type, type.value)
     return f"{word}({','.join(map(str, sizes))})" if sizes else word

@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from packcore.engine.ddl.lookup import excerpt, existing, invalid, names_in, table_in, unsupported
 from packcore.engine.ddl.parts import add, add_index, index_on
-from packcore.engine.schema import ForeignKey, Schema, Table, View, key_of, sequence_key
+from packcore.engine.schema import Column, ForeignKey, Schema, Table, View, key_of, sequence_key
 
 _BEYOND_US = (exp.InheritsProperty, exp.PartitionedOfProperty, exp.MaterializedProperty)
 
@@ -109,4 +109,12 @@ def _resolved(key: ForeignKey, table: Table, schema: Schema) -> ForeignKey:
     must_be_key = schema.dialect in ("postgres", "duckdb")
     if len(targets) != len(key.columns) or (must_be_key and set(targets) not in map(set, parent.keys)):
         raise invalid(f'A foreign key of "{table.key}" does not match a key of "{parent.key}". Name a key\'s columns.')
+    for name, target in zip(key.columns, targets, strict=True) if schema.dialect != "sqlite" else ():
+        if len({_family(table.columns[name]), _family(parent.columns[target])} - {None}) > 1:
+            raise invalid(f'"{table.key}.{name}" cannot refer to "{parent.key}.{target}": their types are unlike.')
     return replace(key, parent=parent.key, targets=targets)
+
+
+def _family(column: Column) -> int | None:
+    families = (exp.DataType.TEXT_TYPES, exp.DataType.NUMERIC_TYPES, exp.DataType.TEMPORAL_TYPES)
+    return next((number for number, types in enumerate(families) if column.declared.is_type(*types)), None)

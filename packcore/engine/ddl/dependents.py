@@ -10,7 +10,8 @@ from packcore.engine.schema import Schema, Table, View
 
 
 def readers(relation: Table | View, schema: Schema) -> list[View]:
-    return [view for view in schema.views.values() if _references(view.query, relation, schema)]
+    others = (view for view in schema.views.values() if view is not relation)
+    return [view for view in others if _references(view.query, relation, schema)]
 
 
 def reads_column(view: View, table: Table, name: str, schema: Schema) -> bool:

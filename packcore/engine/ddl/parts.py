@@ -118,7 +118,7 @@ def _add_column(definition: exp.ColumnDef | exp.Identifier, table: Table, schema
         set_identity(column, table)
     for constraint in constraints:
         name = constraint.name.lower() if isinstance(constraint, exp.ColumnConstraint) else ""
-        if not isinstance(constraint, exp.ColumnConstraint) or constraint.kind:
+        if not isinstance(constraint, exp.ColumnConstraint) or constraint.args.get("kind"):
             _constrain(column, constraint.args.get("kind") or constraint, table, schema, name)
 
 

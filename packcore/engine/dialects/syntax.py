@@ -18,6 +18,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 from packcore.engine.connection import connect
 from packcore.engine.dialects.refusals import invalid
 from packcore.engine.dialects.rules import Rules
+from packcore.engine.dialects.table_syntax import in_everyday_form
 from packcore.engine.limits import Limits
 
 _T = TokenType
@@ -166,6 +167,8 @@ def is_surely_invalid(text: str, dialect: str) -> bool:
     words = _words(tokens)
     if dialect == "sqlite":
         return not _is_rare(tokens, dialect) and _sqlite_complaint(text) is not None
+    if everyday := in_everyday_form(" ".join(words), dialect):
+        return "syntax error" in str(duckdb_complaint(everyday)).lower()
     if _OTHER_STARTS.fullmatch(words[0]) or _is_rare(tokens, dialect):
         return False
     if dialect == "mysql":

@@ -54,7 +54,7 @@ class Draft:
             return reading.constant
         lent = self.lent | (lent or {})
         lead = self._prepared(reading, lent)
-        if reading.query.is_volatile:
+        if reading.is_volatile:
             self.bench.seed(next(self.seeds))
         result = self.bench.select(_under(lead, reading.sql), self.most_rows, lead)
         if not reading.query.is_volatile and not reading.query.tree.find(exp.Table):

@@ -5,9 +5,10 @@ from itertools import islice
 
 from sqlglot import exp
 
+from packcore.engine import dialects
 from packcore.engine.ddl.lookup import column_in, existing, invalid, table_in, unsupported
 from packcore.engine.schema import Column, Counter, Schema
-from packcore.engine.writes.counters import counter_calls, named
+from packcore.engine.writes.counters import counter_calls, named, next_values
 from packcore.engine.writes.draft import Draft
 from packcore.engine.writes.integrity import write
 from packcore.engine.writes.reading import Reading, assigned, is_default, is_text, selecting
@@ -68,11 +69,19 @@ class Insert:
         columns = []
         for column in self.table.stored:
             if column.counter and self.schema.dialect in ("mysql", "sqlite"):
+                self._rewind(column, column.counter, draft)
                 columns.append(self._numbered([row.get(column.name) for row in given], column.counter, draft))
                 continue
             defaults = iter(draft.defaults(column, self.table, sum(column.name not in row for row in given)))
             columns.append([row[column.name] if column.name in row else next(defaults) for row in given])
         return list(zip(*columns, strict=True))
+
+    def _rewind(self, column: Column, counter: Counter, draft: Draft) -> None:
+        """Without AUTOINCREMENT, SQLite goes on from the largest id that is still there."""
+        definition = column.declared.parent
+        if self.schema.dialect == "sqlite" and not (definition and definition.find(exp.AutoIncrementColumnConstraint)):
+            rows = {self.table.key: draft.rows.get(self.table.key, [])}
+            draft.counters.values[counter.name] = next_values(self.schema, rows)[counter.name]
 
     def _numbered(self, cells: list[str | None], counter: Counter, draft: Draft) -> list[str | None]:
         """Here NULL asks for a number, and a number that is given moves the counter past it."""
@@ -146,7 +155,9 @@ class _Selected:
         for column in self._columns:
             insert.require_settable(column)
         self._draws = {self._columns[position].name: counter for position, counter in draws.items()}
-        self._reading = insert.reading(select, self._columns)
+        is_native = insert.schema.dialect == dialects.NATIVE
+        converted = select if is_native else _converted(select, self._columns, insert.schema)
+        self._reading = insert.reading(converted, self._columns)
 
     def rows(self, draft: Draft) -> list[Given]:
         names = [column.name for column in self._columns]
@@ -155,3 +166,16 @@ class _Selected:
             | {name: str(draft.counters.draw(counter)) for name, counter in self._draws.items()}
             for row in draft.read(self._reading)
         ]
+
+
+def _converted(select: exp.Expr, columns: Sequence[Column], schema: Schema) -> exp.Select:
+    """Each value as its column stores it. A bare text or NULL takes that column's type, so it is moved outside."""
+    names = [exp.to_identifier(f"packcore value {number}", quoted=True) for number in range(len(columns))]
+    values: list[exp.Expr] = [exp.column(name) for name in names]
+    items = [item.unalias().unnest() for item in select.expressions] if isinstance(select, exp.Select) else []
+    for position, item in enumerate(items):
+        if item.is_string or isinstance(item, exp.Null):
+            is_after_star = any(earlier.is_star for earlier in items[:position])
+            values[position - len(items) if is_after_star else position] = item
+    source = exp.Subquery(this=select.copy(), alias=exp.TableAlias(this=exp.to_identifier("packcore"), columns=names))
+    return selecting(assigned(*pair, schema) for pair in zip(values, columns, strict=True)).from_(source)

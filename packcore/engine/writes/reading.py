@@ -29,7 +29,9 @@ class Reading:
         require_allowed(tree, schema)
         self.schema = schema
         self.query = replace(query_of(tree, schema), verbatim=verbatim or None)
-        self.tables = schema.tables_read(tree)
+        self.tables = list(schema.tables) if verbatim else schema.tables_read(tree)
+        """Any other may still hold an earlier run's rows. DuckDB may see more in a text than sqlglot does."""
+        self.is_volatile = self.query.is_volatile or schema.hides_chance
         self.bare_sql = repeatable(self.query)
         self.sql = as_stored(self.bare_sql, into) if into else self.bare_sql
         self.constant: Result | None = None

@@ -2,13 +2,14 @@
 
 from sqlglot import exp
 
-from packcore.engine.ddl.lookup import unsupported
+from packcore.engine.ddl.lookup import mentioned, unsupported
 from packcore.engine.result import Result
 from packcore.engine.schema import Schema, Table
+from packcore.engine.writes.assignments import pairs
 from packcore.engine.writes.draft import Draft
 from packcore.engine.writes.reading import Reading, known_as, numbered, stand_in, with_tables
 from packcore.engine.writes.update import sources_of
-from packcore.pack.sweep import Row
+from packcore.pack.sweep import Database, Row
 
 
 class Returning:
@@ -24,9 +25,11 @@ class Returning:
             items += whole_row if is_whole_row else [item.copy()]
         self._select = exp.Select(expressions=items, from_=exp.From(this=known_as(self._rows, name)))
         self._select.set("with_", tree.args["with_"].copy() if tree.args.get("with_") else None)
+        self._is_exact = True
         if _names_other_tables(items, name.name.lower(), table) and (tree.args.get("from_") or tree.args.get("using")):
-            if not isinstance(tree, exp.Delete):
-                raise unsupported("RETURNING with columns of another table than the one that is changed")
+            # The join is made again with the written rows, which finds the same partners unless SET has moved them.
+            changed = mentioned(*(column for column, _ in pairs(tree.expressions)))
+            self._is_exact = changed.isdisjoint(mentioned(tree.args.get("where"), tree.args.get("from_")))
             self._select.set("joins", sources_of(tree)[1:])
             self._select.set("where", tree.args["where"].copy() if tree.args.get("where") else None)
         self._reading = Reading(self._select, self._schema)
@@ -38,11 +41,16 @@ class Returning:
         return self._shape
 
     def result(self, rows: list[Row], draft: Draft) -> Result:
-        return draft.result(self._reading, {self._rows.key: numbered(rows)})
+        return draft.result(self._reading, self._lent(rows))
 
     def cells(self, rows: list[Row], into: Table, draft: Draft) -> list[Row]:
         self._stored = self._stored or Reading(self._select, self._schema, into.stored)
-        return draft.read(self._stored, {self._rows.key: numbered(rows)})
+        return draft.read(self._stored, self._lent(rows))
+
+    def _lent(self, rows: list[Row]) -> Database:
+        if not self._is_exact:
+            raise unsupported("RETURNING with columns of a table that is joined by a column that changes")
+        return {self._rows.key: numbered(rows)}
 
 
 def _names_other_tables(items: list[exp.Expr], name: str, table: Table) -> bool:

@@ -47,6 +47,9 @@ class Delete:
             raise invalid("DELETE needs FROM before the table's name.")
         if tree.args.get("tables") and schema.dialect != "mysql":
             raise invalid("Nothing goes between DELETE and FROM.")
+        others = [source.alias_or_name.lower() for source in tree.args.get("using") or ()]
+        if tree.this.alias_or_name.lower() in others and schema.dialect != "mysql":
+            raise invalid(f'"{tree.this.alias_or_name}" is named twice. Give one of them an alias.')
         sources = {source.this.alias_or_name.lower(): source.this for source in sources_of(tree)}
         names = [table.alias_or_name.lower() for table in tree.args.get("tables") or [tree.this]]
         if unknown := set(names) - set(sources):
