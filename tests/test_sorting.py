@@ -76,6 +76,10 @@ CASES = {
     "an open quote harms one answer": ({"a.sql": f"-- 1\nSELECT 'a;\n-- 2\n{B}"}, {"t1": "SELECT 'a", "t2": B}),
     "numbered steps": ({"t1.sql": STEPS}, {"t1": STEPS}),
     "numbered steps on a sheet": ({"a.sql": f"-- Task 1\n{STEPS};\n-- Task 3\n{C}"}, {"t1": STEPS, "t3": C}),
+    "no semicolon after a bracket": (
+        {"a.sql": f"-- 1\n{A} UNION ({A})\n-- 2\nCREATE TABLE t (a INT)\n-- 3\n{C}"},
+        {"t1": f"{A} UNION ({A})", "t2": "CREATE TABLE t (a INT)", "t3": C},
+    ),
     "all in the first file": ({"t1.sql": f"-- Task 1\n{A}\n-- Task 2\n{B}"}, {"t1": A, "t2": B}),
     "a view of an earlier answer": (
         {"a.sql": f"-- 1\nCREATE VIEW v AS {A};\nSELECT * FROM v;\n-- 2\nSELECT 2 FROM v"},
@@ -85,12 +89,15 @@ CASES = {
     "the same answer twice": ({"t1.sql": A, "t1 (1).sql": f"{A};"}, {"t1": A}),
     "an empty template beside the answer": ({"t1.sql": "-- here", "task1.txt": A}, {"t1": A}),
     "a task that the pack lacks": ({"t9.sql": A}, {}),
-    "notes": ({"t1.sql": A, "readme.txt": "Sorry, late", "t1.sql.bak": B}, {"t1": A}),
+    "notes": ({"t1.sql": A, "note.txt": "Sorry, late", "README.md": "", "t1.sql.bak": B}, {"t1": A}),
     "two answers": ({"t1.sql": A, "task 1.sql": B}, {"t1": UNCLEAR}),
     "a marker twice": ({"a.sql": f"-- Task 1\n{A};\n-- Task 1\n{B};"}, {"t1": UNCLEAR, "t2": UNCLEAR}),
     "no name and no marker": ({"t1.sql": A, "final.sql": B}, {"t1": A, "t2": UNCLEAR}),
     "a part of a number": ({"t2b.sql": B}, {"t1": UNCLEAR, "t2": UNCLEAR}),
     "a forgotten marker": ({"a.sql": f"{A};\n-- Task 2\n{B};"}, {"t1": UNCLEAR, "t2": B}),
+    "a mistyped ending": ({"t2.slq": B}, {"t2": UNCLEAR}),
+    "Markdown": ({"t1.sql": A, "t3.sql": C, "answers.md": B}, {"t1": A, "t2": UNCLEAR, "t3": C}),
+    "endless markers": ({"a.sql": "-- Task 1\nDELETE FROM orders;\n" * 400}, {"t3": UNCLEAR}),
     "a document": ({"t2.docx": ""}, {"t2": UNCLEAR}),
 }
 

@@ -44,7 +44,7 @@ def own_folder(person: Person, has_namesake: bool) -> str:
     'Anna Lee (Participant 7)'
     """
     key = next(filter(None, person.keys), "")
-    name = f"{person.name} ({key})" if has_namesake and person.name else person.name or key
+    name = f"{person.name[:60]} ({key})" if has_namesake and person.name else (person.name or key)[:100]
     return re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", unicodedata.normalize("NFC", name)).strip(". ")
 
 
@@ -85,18 +85,18 @@ class _Register:
         self.roster = roster
         for student, row in roster.items():
             for key in (student, *re.findall(r"\((.+)\)$", student)):
-                self.keys[folded(key)].add(student)
+                self.keys[_plain(key)].add(student)
             for header, key in row.items():
                 if key and _KEY_HEADER.search(header):
-                    self.keys[folded(key)].add(student)
+                    self.keys[_plain(key)].add(student)
                     if _PLATFORM_HEADER.search(header):
-                        self.sure.add((student, key))
+                        self.sure.add((student, _plain(key)))
             for name in (student, *names_in(row)):
                 self._add_name(student, name)
 
     def by_key(self, person: Person) -> str | Unmatched | None:
-        keys = [key for key in person.keys if key]
-        found = {one for key in keys for one in self.keys.get(folded(key), ()) if self._is_meant(one, key, person)}
+        keys = [_plain(key) for key in person.keys if key]
+        found = {one for key in keys for one in self.keys.get(key, ()) if self._is_meant(one, key, person)}
         if len(found) > 1:
             return Unmatched(f"It fits several students: {', '.join(sorted(found))}.")
         return next(iter(found), None)
@@ -130,6 +130,17 @@ def names_in(row: Mapping[str, str]) -> Iterator[str]:
     yield from (row[header] for header in (*NAME_HEADERS, "student", "студент") if " " in row.get(header, ""))
     yield from (row[header] for header in NAME_HEADERS if row.get(header))
     yield " ".join(row[header] for header in _NAME_PARTS if row.get(header))
+
+
+def _plain(key: str) -> str:
+    """A spreadsheet may have dressed an id up as a number.
+
+    >>> {_plain(key) for key in ("20231", "20231.0", "20 231", "20,231")}
+    {'20231'}
+    """
+    plain = folded(unicodedata.normalize("NFKC", key))
+    is_number = re.fullmatch(r"\d+[.,]0|\d{1,3}([., ]\d{3})+", plain)
+    return re.sub(r"[.,]0$|\D", "", plain) if is_number else plain
 
 
 def _orders(words: list[str]) -> set[str]:

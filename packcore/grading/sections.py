@@ -20,8 +20,10 @@ _NAMED = re.compile(
 _UNCOMMENTED = re.compile(rf"(?im)^[ \t]*(?:#.*|(?:{TASK_WORDS})[ \t#№]+\d.*|\d{{1,3}}[.)](?=[ \t]*$|[ \t]+[^\W\d]))")
 _STARTS_STATEMENT = re.compile(r"(?i)[\s(]*(select|with|insert|update|delete|merge|create|alter|drop|begin|values)\b")
 _VERBS = ("with", "insert", "select", "update", "delete")
-_LEADS = ("with", "insert", "create", "union", "except", "intersect")
-_LANDMARK = re.compile(rf"[();]|\b(?:{'|'.join((*_VERBS, *_LEADS))}|values)\b(?!\s+(?:ties|rollup|time)\b)")
+_LEADS = ("with", "insert", "union", "except", "intersect")
+_LANDMARK = re.compile(
+    rf"[();]|\b(?:{'|'.join((*_VERBS, *_LEADS))}|values)\b(?!\s+(?:ties|rollup|time)\b)|\bas(?=\s+(?:select|with)\b)"
+)
 _GOES_ON = re.compile(r"(?i)(\b(union|union all|except|intersect|as)|\()$")
 _DEFINITION = re.compile(r"(?is)create\s+(?:\w+\s+){0,3}?(?:view|table)\s+([\w.]+)\s*(?:\([^()]*\)\s*)?as\b")
 
@@ -53,22 +55,25 @@ class _Statement(NamedTuple):
     """How far a statement has got."""
 
     depth: int = 0
-    awaits_query: bool = False
+    lead: str = ""
+    """The word that a query has yet to follow."""
     begun: int = 0
     """Queries and changes, this one included."""
 
     @property
     def may_be_whole(self) -> bool:
-        return self.depth <= 0 and not self.awaits_query
+        return self.depth <= 0 and not self.lead
 
     def after(self, code: str) -> "_Statement":
-        depth, awaits_query, begun = self
+        depth, lead, begun = self
         for word in _LANDMARK.findall(code.lower()):
             depth = 0 if word == ";" else depth + (word == "(") - (word == ")")
             if depth <= 0 and word not in "()":
-                begun += word in _VERBS and not awaits_query
-                awaits_query = word in _LEADS
-        return _Statement(depth, awaits_query, begun)
+                begun += word in _VERBS and not lead
+                lead = word if word in (*_LEADS, "as") else ""
+            elif word == "select" and lead != "with":
+                lead = ""
+        return _Statement(depth, lead, begun)
 
 
 def statements_in(code: str) -> int:

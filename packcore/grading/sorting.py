@@ -18,10 +18,15 @@ from packcore.pack.pack import Pack
 UNPLACED = "unplaced"
 """The folder where an import keeps, beside a version's answers, the files that it could not sort."""
 
+_MOST_BYTES, _MOST_SECTIONS = 256 * 1024, 300
+"""In a file of many answers."""
+
 _TEXT_TYPES = "sql|txt|psql|pgsql|mysql|ddl"
 _TEXT_ENDING = re.compile(rf"(?i)(\.({_TEXT_TYPES}))+$")
 _OTHER_ENDING = re.compile(rf"(?i)[~/]$|\.(?!({_TEXT_TYPES})$)([a-z][a-z0-9]{{0,7}}|7z)$")
-_DOCUMENT = re.compile(r"(?i)(\.(docx?|odt|rtf|pdf|pages|ipynb|sqbpro|html?|png|jpe?g|heic|zip|rar|7z|tar|t?gz)|/)$")
+_DOCUMENT = re.compile(
+    r"(?i)(\.(docx?|odt|rtf|pdf|pages|ipynb|sqbpro|html?|png|jpe?g|heic|zip|rar|7z|tar|t?gz)|(?<!readme)\.md|/)$"
+)
 _VERBS = {
     "select": re.compile(r"(?i)\bselect\b"),
     "dml": re.compile(r"(?i)\b(insert|update|delete|merge)\b"),
@@ -149,8 +154,12 @@ class Sorter:
         if task and not (has_gaps and self._may_hold_others(data)):
             yield task, _Claim(name, data)
             return
-        text = decode(data)
+        text = decode(data[:_MOST_BYTES])
         sections = sections_of(text, self.dialect, self.names.by_name)
+        if len(data) > _MOST_BYTES or len(sections) > _MOST_SECTIONS:
+            yield from [(task, _Claim(name, data))] if task else []
+            self._doubt(name, self._fitting(text), "is too long to be cut into answers", result)
+            return
         marked = [section for section in sections[1:] if section.text]
         if task:
             if len({self._task_at(one) or task for one in marked if one.is_sure} | {task}) > 1 and len(marked) > 1:
@@ -186,7 +195,7 @@ class Sorter:
                 self._doubt(name, self._fitting(sql), f"marks a task again on line {section.line}", result)
             seen |= {task} - {None}
             previous = task if task and not is_select else None
-            earlier += f"{section.text}\n;"
+            earlier += f"{section.text}\n;" if "create" in section.text.lower() else ""
 
     def _settle(self, task: str, rivals: list[_Claim], result: Sorted) -> None:
         if len(rivals) > 1:
@@ -207,11 +216,11 @@ class Sorter:
             result.problems[claim.file] = "Its accented letters cannot be told. Save it as UTF-8."
 
     def _note_other(self, name: str, result: Sorted) -> None:
+        named = self.names.in_file_name(name.rstrip("/").rpartition("/")[2].partition(".")[0])
         if name == f"{UNPLACED}/":
             result.problems[name] = "An import could not sort these files. Copy their answers out, then remove them."
-        elif is_document(name):
-            tasks = self.names.in_file_name(name.rstrip("/").rpartition("/")[2].partition(".")[0]) or self.tasks
-            self._doubt(name, tasks, "is not a file of SQL", result, is_sql=False)
+        elif named or is_document(name):
+            self._doubt(name, named or self.tasks, "is not a file of SQL", result, is_sql=False)
         else:
             result.problems[name] = "It matches no task. An answer's name ends with .sql or .txt."
 

@@ -140,3 +140,8 @@ def test_cyrillic_names_in_a_zip_that_names_no_encoding(teacher, encoding):
     data = zipped({"x" * len(name): B}).replace(b"x" * len(name), name)
     teacher.run(teacher.write("old.zip", data))
     assert teacher.homework() == {"ivanov/t2.sql": B}
+
+
+def test_sql_that_is_nobodys_is_not_passed_over(teacher):
+    files = {"Sam Roy_1_assignsubmission_file/t1.sql": A, "by email/ivanov.sql": B}
+    assert "by email/ivanov.sql: Nothing says whose it is" in teacher.run(files, code=1)

@@ -15,7 +15,7 @@ ORDERS = "id,Customer ID,Total,placed\n1,7,1300.25,2027-01-31\n2,8,-4,\n"
         "Заказы;;;\n\nID;Customer ID;Total;Placed\n1;7;1 300,25;31.01.2027\n2;8;−4;\nИтого;;1296,25;\n".encode(
             "utf-16"
         ),
-        b'id,customer_id,total,placed\n1.0,7.0,"1,300.25",31 Jan 2027\n2.0,8.0,-4e0,n/a\n',
+        b'id,customer_id,total,placed\n1.0,7.0,"1,300.25",31 Jan 2027\n2.0,8.0,(4),n/a\n',
     ],
     ids=["clean", "Russian Excel", "pandas"],
 )

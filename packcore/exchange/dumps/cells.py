@@ -39,7 +39,7 @@ def typed(texts: Collection[str], separator: str) -> Typed:
     >>> typed(["1 234,5", "n/a", "-2"], ";")
     Typed(type='DECIMAL(10, 2)', cells={'1 234,5': '1234.5', '-2': '-2'}, odd=None)
     """
-    words = {text: unicodedata.normalize("NFC", text) for text in texts if text not in _NULLS}
+    words = {text: unicodedata.normalize("NFC", text).replace("\u00a0", " ") for text in texts if text not in _NULLS}
     values = {text: _plain(text) for text in words if not _GAPS.fullmatch(text)}
     if values and (found := _numbers(values, separator) or _moments(values) or _others(values)):
         return found
@@ -51,7 +51,9 @@ def typed(texts: Collection[str], separator: str) -> Typed:
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("\u2212", "-")
+    """Accountants write -4 as (4), or as 4-."""
+    value = unicodedata.normalize("NFKC", text).replace("\u2212", "-")
+    return re.sub(r"^\(([\d., ]+)\)$|^([\d., ]+)-$", r"-\1\2", value)
 
 
 def _is_number(value: str) -> bool:

@@ -12,7 +12,7 @@ _GAP = re.compile(r"(?:\s+|;|--[^\n]*|\#[^\n]*|/\*(?!!).*?\*/)*+", re.DOTALL)
 _CLIENT_LINE = re.compile(_CLIENT, re.MULTILINE)
 _VERSIONED = re.compile(r"(?s)/\*!\d*\s*(.*?)\s*\*/")
 _COPY_IN = re.compile(r"(?is)\\?COPY\s.*\sFROM\s+stdin\b")
-_END_OF_ROWS = re.compile(r"^\\\.$", re.MULTILINE)
+_END_OF_ROWS = re.compile(r"^\\\.[ \t]*$", re.MULTILINE)
 _WITH_BODY = re.compile(
     r"(?is)CREATE\s+(?:\w+\s+){0,2}?(TRIGGER\s.*\bBEGIN\b|(FUNCTION|PROCEDURE)\s.*\bBEGIN\s+ATOMIC\b)"
 )

@@ -16,6 +16,9 @@ from packcore.exchange.dumps.spelling import bare, subject_of
 from packcore.exchange.moments import Unclear, looks_like_date
 from packcore.grading.sheets import Sheet, read_sheet
 
+_OF_DATES = re.compile(r"(?i)date|time|day|born|birth|_(at|on)$|дата|время")
+_SERIAL = re.compile(r"[1-5]\d{4}(\.\d+)?")
+"""How a spreadsheet holds a date."""
 _ALSO_RESERVED = {"user", "key", "keys", "rank", "index", "condition", "range", "values", "left", "right", "like"}
 
 
@@ -82,6 +85,8 @@ def _typed_column(sheet: Sheet, place: int, dump: Dump) -> Typed:
     if column.odd:
         line = first_rows[column.odd].line
         dump.notes.append(f'{sheet.path.name}: "{name}" is text, since line {line} has "{column.odd}".')
+    if _OF_DATES.search(name) and column.cells and all(map(_SERIAL.fullmatch, column.cells.values())):
+        dump.notes.append(f'{sheet.path.name}: "{name}" is read as numbers. If they are dates, format them as such.')
     if gaps := sorted(filter(None, first_rows.keys() - column.cells.keys())):
         dump.notes.append(f'{sheet.path.name}: in "{name}", {" and ".join(gaps)} is read as NULL.')
     return column

@@ -25,8 +25,6 @@ def read_folders(files: Files, roster: Roster, sorter: Sorter) -> Delivery:
             uploads[owner][submitted_at(version)][inner] = data
         elif owner:
             uploads[owner][None][name] = data
-        elif sorter.task_of(name):
-            delivery.unplaced[path] = "Nothing says whose it is. Put it in a folder named for its student."
         else:
             delivery.unused.append(path)
     for owner, states in uploads.items():

@@ -20,7 +20,7 @@ _NAMELESS = {"participant", "участник", "teilnehmerin", "participante"}
 
 
 def is_moodle(files: Files) -> bool:
-    return any(map(_PATH.fullmatch, files))
+    return 2 * sum(1 for path in files if _PATH.fullmatch(path)) >= len(files) > 0
 
 
 def read_moodle(files: Files, worksheet_path: Path | None, zone: tzinfo | None) -> Delivery:

@@ -31,6 +31,9 @@ def read_delivery(source: Path, sheet: Path | None, zone: tzinfo | None, roster:
     else:
         delivery = read_folders(files, roster, sorter)
     delivery.unplaced |= refused
+    for path in [path for path in delivery.unused if path.lower().endswith(".sql") or sorter.task_of(path)]:
+        delivery.unused.remove(path)
+        delivery.unplaced[path] = "Nothing says whose it is. Put it in a folder named for its student."
     if not delivery.submissions and not delivery.unplaced:
         problem = "It holds no submissions. Give a platform's zip, or a folder with a folder for each student."
         raise Refusal(Fault(source, "", problem))

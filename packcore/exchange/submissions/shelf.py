@@ -79,7 +79,7 @@ class Shelf:
     def keep(self, files: Files, at: datetime | None) -> None:
         """Puts files that could not be sorted where the teacher can open them."""
         for name, data in files.items():
-            safe = re.sub(r'[/\\:*?"<>|]', "_", name)[-80:].strip(". ")
+            safe = re.sub(r'[/\\:*?"<>|]', "_", name)[-50:].strip(". ")
             path = self._folder(_version(at)) / UNPLACED / safe
             if path.exists() and path.read_bytes() != data:
                 path = path.with_name(f"{digest_bytes(data)[:6]} {safe}")
