@@ -50,7 +50,7 @@ def _catalog() -> _Catalog:
     def table(name: str) -> dict[str, str]:
         return tomllib.loads(files(__package__).joinpath(f"russian/{name}.toml").read_text(encoding="utf-8"))
 
-    messages = table("errors") | table("checks")
+    messages = table("errors") | table("rules") | table("checks")
     return _Catalog(table("site"), [(_pattern(english), russian) for english, russian in messages.items()])
 
 
