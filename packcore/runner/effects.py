@@ -5,16 +5,21 @@ from collections.abc import Iterator, Sequence
 from packcore.checks.effects.changes import changes
 from packcore.checks.effects.contents import Standard, standard_of, table_diffs
 from packcore.checks.effects.exercise import Exercise, Goal
+from packcore.checks.effects.meanings import Meanings
 from packcore.checks.effects.recording import is_readable, recorded_goal
 from packcore.checks.effects.snapshot import Snapshot, snapshot_of
 from packcore.checks.effects.structure import differences
 from packcore.checks.finding import Table
 from packcore.checks.grids import Comparison, compared, grid, surplus
 from packcore.checks.normalize import Cell, Row
+from packcore.engine.bench import Bench
+from packcore.engine.schema import Schema
 from packcore.engine.session import State
 from packcore.pack.public import PublicTask
 from packcore.runner.stage import Stage
 from packcore.runner.structure import structures
+
+_MOST_RESPELT = 10
 
 
 def goal_of(stage: Stage, public: PublicTask) -> Goal | None:
@@ -38,7 +43,8 @@ def effects(stage: Stage, public: PublicTask, end: State | None) -> Iterator[Com
     shape = None if end is None else stage.snapshot if end.schema is start.schema else snapshot_of(end.schema, bench)
     if public.task.kind == "ddl" or (end and end.schema is not start.schema):
         wrong = differences(goal.snapshot, end.schema, bench, public.task.kind == "dml") if goal and end else []
-        yield structures(stage.snapshot, shape, goal and goal.snapshot, wrong)
+        right = _as_spelt(goal.snapshot, shape, end.schema, bench) if wrong and goal and shape and end else None
+        yield structures(stage.snapshot, shape, right or (goal.snapshot if goal else None), wrong)
         if wrong:
             return
     wanted = expected_tables(goal) if goal else {}
@@ -60,6 +66,20 @@ def effects(stage: Stage, public: PublicTask, end: State | None) -> Iterator[Com
             shown = _paired(key, actual, expected, key in faults)._replace(subject="rows")
         if public.task.kind == "dml" or any(side and side.rows for side in (actual, expected)):
             yield shown
+
+
+def _as_spelt(expected: Snapshot, actual: Snapshot, schema: Schema, bench: Bench) -> Snapshot:
+    """With the answer's own spelling of each CHECK that it has right, so that only the others are marked."""
+    tables = dict(expected.tables)
+    for key, wanted in expected.tables.items():
+        own = actual.tables.get(key, wanted)
+        is_comparable = all(getattr(own.columns.get(n), "type", None) == c.type for n, c in wanted.columns.items())
+        if own.checks != wanted.checks and is_comparable:
+            same = Meanings(schema.tables[key], schema, bench).same_rows
+            unmatched = [check for check in own.checks if check not in wanted.checks][:_MOST_RESPELT]
+            checks = tuple(next((mine for mine in unmatched if same(one, mine)), one) for one in wanted.checks)
+            tables[key] = wanted.model_copy(update={"checks": checks})
+    return expected.model_copy(update={"tables": tables})
 
 
 def _paired(key: str, actual: Table | None, expected: Table | None, is_wrong: bool) -> Comparison:

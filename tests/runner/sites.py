@@ -17,7 +17,10 @@ from tests.courses import BIG, COUNTS, SHOP_DDL
 CANARY = re.compile(r"canary|77123", re.IGNORECASE)
 MARKUP = "<img src=x onerror=alert(1)>"
 DISCOUNT = "UPDATE orders SET total = total - 5 WHERE total >= 100"
-NOTES = "CREATE TABLE notes (id INTEGER PRIMARY KEY, order_id INTEGER NOT NULL REFERENCES orders (id), body TEXT)"
+NOTES = (
+    "CREATE TABLE notes (id INTEGER PRIMARY KEY, order_id INTEGER NOT NULL REFERENCES orders (id), body TEXT,"
+    " CHECK (id > 0), CHECK (id < 900))"
+)
 LARGE = "SELECT COUNT(*) AS n FROM large"
 ON_THE_BOUNDARY = BIG.replace(">=", ">")
 """Right on the sample, and wrong on sealed data."""

@@ -22,6 +22,7 @@ from tests.runner.sites import DISCOUNT, ENDLESS, LARGE, NOTES, ON_THE_BOUNDARY,
         ("discount", DISCOUNT.replace("100", "200"), [("missing", "updated 3 2 120.5 → 115.5 2025-04-02")]),
         ("discount", f"{DISCOUNT}; DELETE FROM customers WHERE id = 3", [("extra", "deleted 3 =1+1 Rome")]),
         ("notes", NOTES, []),
+        ("notes", NOTES.replace("id > 0), CHECK (id < 900", "0 < id"), [("missing", "notes CHECK id < 900")]),
         (
             "notes",
             NOTES.replace("REFERENCES orders (id)", "UNIQUE"),
