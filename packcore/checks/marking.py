@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from packcore.checks.finding import Finding, Findings
-from packcore.engine.workers import Workers, call_alone, outcome, until_job_ends
+from packcore.engine.workers import Workers, outcome, until_job_ends
 from packcore.verdict import Rejected, Verdict
 
 _ANSWERS_A_JOB = 32
@@ -57,10 +57,10 @@ def _in_pool(exam: Markable, jobs: Iterable[Sequence[Request]], workers: Workers
                 if len(job) > 1:
                     pending |= {workers.submit(judge_all, exam, [request]): [request] for request in job}
                 else:
-                    yield {job[0]: _confirmed_alone(exam, job[0])}
+                    yield {job[0]: _confirmed_alone(exam, job[0], workers)}
                 continue
             yield {
-                request: _confirmed_alone(exam, request) if _is_over(found) else found
+                request: _confirmed_alone(exam, request, workers) if _is_over(found) else found
                 for request, found in marked.items()
             }
 
@@ -99,9 +99,9 @@ def _is_over(findings: Findings) -> bool:
     return any(finding.verdict == Verdict.LIMIT for finding in findings.values())
 
 
-def _confirmed_alone(exam: Markable, request: Request) -> Findings:
+def _confirmed_alone(exam: Markable, request: Request, workers: Workers) -> Findings:
     """A limit counts only in a fresh worker and in plain runs: neither a neighbour nor the batch is the student's."""
     try:
-        return call_alone(judge_all, exam, [request], plain_only=True)[0]
+        return workers.alone(judge_all, exam, [request], plain_only=True)[0]
     except Rejected as death:
         return request.found(death.verdict, death.message)

@@ -1,5 +1,6 @@
 """Processes that can be killed. All SQL runs in them, the author's too."""
 
+import gc
 import multiprocessing
 import os
 import threading
@@ -9,17 +10,20 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
 from dataclasses import dataclass
 from multiprocessing.util import Finalize
-from typing import Any, ParamSpec, TypeVar
-
-from pebble import ProcessExpired, ProcessPool
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from packcore.engine import watchdog
 from packcore.verdict import Rejected, Verdict
+
+if TYPE_CHECKING:
+    from pebble import ProcessPool
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _MOST_BY_DEFAULT = 8
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""At Python's default, a worker spends much of its time looking over its sweeps for garbage."""
 _OVER_CPU = "It ran over the CPU limit. Look for an endless recursion or a join without a condition."
 _OVERRUNS = {
     watchdog.OVER_CPU: _OVER_CPU,
@@ -30,7 +34,7 @@ _OVERRUNS = {
 until_job_ends = ExitStack()
 """Holds what a job has borrowed, since an idle worker is killed without notice. A job that may borrow enters it."""
 
-_pools: dict[int, ProcessPool] = {}
+_pools: dict[int, "ProcessPool"] = {}
 _opening = threading.Lock()
 
 
@@ -44,7 +48,8 @@ class Workers:
 
     @property
     def count(self) -> int:
-        return self.wanted or min(os.cpu_count() or 1, _MOST_BY_DEFAULT)
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.wanted or min(cores or 1, _MOST_BY_DEFAULT)
 
     def submit(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         with _opening:
@@ -55,18 +60,19 @@ class Workers:
     def call(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return outcome(self.submit(job, *args, **kwargs))
 
-
-def call_alone(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Run a job in a fresh process, where nothing that ran before can weigh on it."""
-    pool = _open(1)
-    try:
-        return outcome(pool.schedule(job, args, kwargs))
-    finally:
-        _close(pool)
+    def alone(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a job in a fresh process, where nothing that ran before can weigh on it."""
+        pool = _open(1)
+        try:
+            return outcome(pool.schedule(job, args, kwargs))
+        finally:
+            _close(pool)
 
 
 def outcome(future: Future[T]) -> T:
     """A job's result. If its worker died, `Rejected` says whether a limit was the cause."""
+    from pebble import ProcessExpired
+
     try:
         return future.result()
     except (ProcessExpired, BrokenProcessPool) as death:
@@ -76,15 +82,22 @@ def outcome(future: Future[T]) -> T:
         raise Rejected(Verdict.INTERNAL, f"The worker process died (exit code {code}). Run it again.") from death
 
 
-def _open(count: int) -> ProcessPool:
+def _open(count: int) -> "ProcessPool":
+    from pebble import ProcessPool
+
     # Always spawn: a DuckDB connection inherited through a fork hangs.
     context: Any = multiprocessing.get_context("spawn")
-    pool = ProcessPool(count, initializer=watchdog.start, context=context)
+    pool = ProcessPool(count, initializer=_start_worker, context=context)
     # Unlike atexit, this also runs in the child processes of `doit -n`.
     Finalize(None, _close, [pool], exitpriority=100)
     return pool
 
 
-def _close(pool: ProcessPool) -> None:
+def _start_worker() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    watchdog.start()
+
+
+def _close(pool: "ProcessPool") -> None:
     pool.stop()  # type: ignore[no-untyped-call]
     pool.join()

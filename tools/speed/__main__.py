@@ -3,16 +3,21 @@
 import argparse
 from pathlib import Path
 
-from tools.speed import grading
+from tools.speed import exporting, grading, scale, serving
+
+PARTS = {"grading": grading, "scale": scale, "exporting": exporting, "serving": serving}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m tools.speed", description=__doc__)
     parser.add_argument("course", type=Path, help="a graded course of real answers to select tasks")
-    arguments = parser.parse_args()
-    ratios = grading.ratios(arguments.course.resolve())
-    print(*ratios, sep="\n")
-    raise SystemExit(not all(ratio.holds for ratio in ratios))
+    parser.add_argument("--only", choices=PARTS, action="append")
+    arguments, misses = parser.parse_args(), 0
+    for name in arguments.only or PARTS:
+        ratios = grading.ratios(arguments.course.resolve()) if name == "grading" else PARTS[name].ratios()
+        print(*ratios, sep="\n", flush=True)
+        misses += sum(not ratio.holds for ratio in ratios)
+    raise SystemExit(bool(misses))
 
 
 if __name__ == "__main__":
