@@ -8,6 +8,7 @@ from itertools import groupby
 
 from sqlglot import exp
 
+from packcore.engine import dialects
 from packcore.engine.schema import Column, ForeignKey, Schema, Table
 from packcore.pack.sweep import Database, Row
 
@@ -108,6 +109,7 @@ def _update(table: Table, row: Row, foreign: ForeignKey, schema: Schema) -> str:
 def _literal(column: Column, cell: str | None, dialect: str) -> str:
     if cell is None:
         return "NULL"
+    cell = dialects.spelt(cell, column.declared, dialect)
     if column.storage_type == "BOOLEAN" and cell in ("true", "false"):
         return cell.upper()
     if column.declared.is_type(*exp.DataType.NUMERIC_TYPES) and re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", cell):

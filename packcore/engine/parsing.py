@@ -41,7 +41,7 @@ def parse(text: str, dialect: str, limits: Limits | None = None) -> list[Stateme
         tokens = Dialect.get_or_raise(dialect).tokenize(text)
     except TokenError as error:
         raise dialects.unreadable(text, dialect, "a quote or a comment is not closed") from error
-    if limits and _depth(tokens) > limits.nesting:
+    if limits and text.count("(") + text.count("[") > limits.nesting and _depth(tokens) > limits.nesting:
         raise Rejected(Verdict.LIMIT, f"Its brackets nest deeper than the limit of {limits.nesting}.")
     runs = [list(run) for is_end, run in groupby(tokens, _ends_statement) if not is_end]
     return [

@@ -1,5 +1,6 @@
 """A select answer, made ready to run."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,10 +44,17 @@ class Query:
 def prepare(text: str, schema: Schema, limits: Limits | None = None) -> Query:
     """The one query in a text. Views and temporary tables that it creates first become WITH queries."""
     try:
-        statements = [s for s in parse(text, schema.dialect, limits) if not _is_without_effect(s.tree)]
+        parsed = parse(text, schema.dialect, limits)
+        statements = [statement for statement in parsed if not _is_without_effect(statement.tree)]
         tree = _as_one_query(statements)
+        for setting in filter(_is_search_path, (statement.tree for statement in parsed)):
+            tree = _on_path(tree, re.findall(r"\w+", setting.sql().lower().partition("search_path")[2]), schema)
         require_allowed(tree, schema)
-        is_verbatim = schema.dialect == dialects.NATIVE and len(statements) == 1
+        is_verbatim = (
+            schema.dialect == dialects.NATIVE
+            and len(statements) == 1
+            and not any(_is_search_path(s.tree) for s in parsed)
+        )
         written = tuple(statement.tree for statement in statements)
         return Query(dialects.translate(tree, schema), written, statements[0].text if is_verbatim else None)
     except RecursionError as error:
@@ -72,8 +80,24 @@ def require_allowed(tree: exp.Expr, schema: Schema) -> None:
 
 
 def _is_without_effect(tree: exp.Expr) -> bool:
-    is_search_path = isinstance(tree, exp.Set | exp.Command) and "search_path" in tree.sql().lower()
-    return is_search_path or isinstance(tree, _WITHOUT_EFFECT)
+    return _is_search_path(tree) or isinstance(tree, _WITHOUT_EFFECT)
+
+
+def _is_search_path(tree: exp.Expr) -> bool:
+    return isinstance(tree, exp.Set | exp.Command) and "search_path" in tree.sql().lower()
+
+
+def _on_path(tree: exp.Expr, path: list[str], schema: Schema) -> exp.Expr:
+    """Every schema is on our own path, so the answer's matters only where two have a table of one name."""
+    own = {query.alias.lower() for query in tree.find_all(exp.CTE)}
+    for reference in tree.find_all(exp.Table):
+        if reference.name and not reference.db and reference.name.lower() not in own:
+            found = (name for name in path if schema.find(exp.table_(reference.name, name)))
+            if (name := next(found, None)) and schema.find(exp.table_(reference.name, name)) is not schema.find(
+                reference
+            ):
+                reference.set("db", exp.to_identifier(name))
+    return tree
 
 
 def _as_one_query(statements: Sequence[Statement]) -> exp.Expr:

@@ -138,7 +138,7 @@ class Sandbox(Instance):
     def dump(self) -> Database:
         database = {}
         for key, table in self.schema.tables.items():
-            cells = ", ".join(f"{quoted(column.name)}::VARCHAR" for column in table.stored)
+            cells = ", ".join(f"{quoted(column.identifier.name)}::VARCHAR" for column in table.stored)
             if rows := self.execute(f"SELECT {cells} FROM {table.sql_name}").rows:
                 database[key] = list(rows)
         return database

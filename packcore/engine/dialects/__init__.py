@@ -13,6 +13,7 @@ from sqlglot.tokenizer_core import Token
 
 from packcore.engine.dialects import mysql, postgres, sqlite, statements, syntax
 from packcore.engine.dialects.grouping import lower_picks
+from packcore.engine.dialects.laziness import SEVERAL_ROWS
 from packcore.engine.dialects.queries import query
 from packcore.engine.dialects.refusals import DOUBTS, FAILS, invalid, unsupported
 from packcore.engine.dialects.rows import Place
@@ -96,6 +97,11 @@ def storage_type(declared: exp.DataType, schema: Schema) -> str:
     return f"{storage} COLLATE {collation or 'C'}" if collation or usual else storage
 
 
+def spelt(cell: str, declared: exp.DataType, dialect: str) -> str:
+    """A stored value's text, as the dialect reads it back."""
+    return postgres.constants.spelt(cell, declared) if dialect == postgres.RULES.name else cell
+
+
 def session_setup(schema: Schema) -> list[str]:
     """Settings that translated SQL relies on."""
     if schema.dialect not in _RULES:
@@ -139,7 +145,7 @@ def _known_data_error(message: str, schema: Schema) -> Rejected | None:
     if DOUBTS in message:
         return unsupported(message.partition(DOUBTS)[2])
     if "More than one row returned by a subquery" in message:
-        return Rejected(Verdict.FAILED, "a subquery that stands for one value returns more than one row")
+        return Rejected(Verdict.FAILED, SEVERAL_ROWS)
     if _TOO_BIG.search(message):
         return Rejected(Verdict.FAILED, "a number has more digits than its type holds")
     for pattern, problem in _RULES[schema.dialect].failures.items() if schema.dialect in _RULES else ():

@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from packcore.engine.dialects import calls, nodes
+from packcore.engine.dialects import calls, laziness, nodes
 from packcore.engine.dialects.expressions import row
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rules import Handler
@@ -75,7 +75,9 @@ def _filtered(node: exp.Expr, where: exp.Expr | None, scope: Scope) -> tuple[Val
     core = _core(value)
     if where is None:
         return value, core
-    return _replaced(value, core, exp.Filter(expression=exp.Where(this=scope.condition(where))))
+    condition = scope.condition(where)
+    laziness.only_where(condition, core)
+    return _replaced(value, core, exp.Filter(expression=exp.Where(this=condition)))
 
 
 def _core(value: Value) -> exp.Expr:
@@ -153,8 +155,8 @@ def _count(arguments: list[exp.Expr], is_distinct: bool, scope: Scope) -> exp.Ex
         raise invalid("COUNT takes * or one value.")
     if isinstance(arguments[0], exp.Star) or (arguments[0].is_star and dialect != "postgres"):
         raise invalid(f'{scope.rules.title} cannot count "{arguments[0].sql()}" this way. Name a column.')
-    if isinstance(arguments[0], exp.Column) and arguments[0].is_star:
-        return exp.Count(this=_whole_row(arguments[0], is_distinct, scope))
+    if table := _row_named(arguments[0], scope):
+        return exp.Count(this=_whole_row(table, is_distinct, scope))
     counted = [nodes.settled(v) for v in scope.values(row(arguments[0]) if dialect == "postgres" else arguments)]
     this = counted[0] if len(counted) == 1 else nodes.call("row", *(part.copy() for part in counted))
     if len(arguments) > 1:
@@ -163,14 +165,24 @@ def _count(arguments: list[exp.Expr], is_distinct: bool, scope: Scope) -> exp.Ex
     return exp.Count(this=exp.Distinct(expressions=[this]) if is_distinct else this)
 
 
-def _whole_row(star: exp.Column, is_distinct: bool, scope: Scope) -> exp.Expr:
+def _row_named(node: exp.Expr, scope: Scope) -> exp.Expr | None:
+    """PostgreSQL takes `t.*`, or a bare `t`, for a table's row."""
+    if not isinstance(node, exp.Column) or scope.rules.name != "postgres":
+        return None
+    if node.is_star:
+        return node.args.get("table")
+    is_column = node.table or any(block.columns_named(scope.rules.folded(node.this)) for block in scope.outwards())
+    return node.this if not is_column and scope.source_named(node.this) else None
+
+
+def _whole_row(table: exp.Expr, is_distinct: bool, scope: Scope) -> exp.Expr:
     """A row is there, rather than made up by an outer join, when a column that is never NULL has a value."""
-    source = scope.source_named(star.args["table"])
+    source = scope.source_named(table)
     if source and source.table and not is_distinct:
         for column in source.columns:
             if source.table.columns[column.field.label.lower()].not_null:
                 return column.value().node
-    raise unsupported(f"count({star.sql()})")
+    raise unsupported(f"count({table.name}.*)")
 
 
 def _ordered_set(node: exp.WithinGroup, scope: Scope) -> Value:

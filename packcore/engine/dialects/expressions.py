@@ -8,7 +8,21 @@ from packcore.engine.dialects import nodes
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rules import Handler
 from packcore.engine.dialects.scope import Scope
-from packcore.engine.dialects.values import BIGINT, BOOL, FLOAT, INT, LITERAL, NULL, NUMERIC, TEXT, Kind, Type, Value
+from packcore.engine.dialects.values import (
+    BIGINT,
+    BOOL,
+    FLOAT,
+    INT,
+    LITERAL,
+    NULL,
+    NUMERIC,
+    OTHER,
+    TEXT,
+    Kind,
+    Type,
+    Value,
+    copied,
+)
 
 COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.NullSafeEQ, exp.NullSafeNEQ)
 _MOST_EXACT_DIGITS = 18
@@ -47,6 +61,8 @@ def _connective(node: exp.And | exp.Or, scope: Scope) -> Value:
 
 def is_test(node: exp.Is, scope: Scope) -> Value:
     tested = node.expression
+    if len(row(node.this)) > 1:
+        raise unsupported("IS on a row")
     if isinstance(tested, exp.Boolean):
         test = nodes.binary(exp.NullSafeEQ, scope.condition(node.this), exp.Boolean(this=tested.this))
     elif isinstance(tested, exp.Null):
@@ -157,10 +173,10 @@ def _extreme(node: exp.Greatest | exp.Least, scope: Scope) -> Value:
     parts, type = scope.rules.unified(scope.values([node.this, *node.expressions]))
     if type.kind == Kind.TEXT and scope.rules.default_collation(scope.schema):
         order = "DESC" if isinstance(node, exp.Greatest) else "ASC"
-        listed = nodes.call("list_value", *(part.copy() for part in parts))
+        listed = nodes.call("list_value", *map(copied, parts))
         extreme = nodes.fill(f"list_extract(list_sort($1, '{order}', 'NULLS LAST'), 1)", listed)
     else:
-        extreme = nodes.call(node.key, *(part.copy() for part in parts))
+        extreme = nodes.call(node.key, *map(copied, parts))
     if scope.rules.name == "postgres":
         return Value(extreme, type)
     has_null = nodes.joined(exp.Or, [nodes.binary(exp.Is, part, exp.Null()) for part in parts])
@@ -187,7 +203,8 @@ def _assignment(node: exp.ColumnDef, scope: Scope) -> Value:
 
 def _row_as_value(node: exp.Tuple, scope: Scope) -> Value:
     if scope.rules.name == "postgres":
-        raise unsupported("a row as a value")
+        parts = [scope.rules.unified([part])[0][0] for part in scope.values(node.expressions)]
+        return Value(nodes.call("row", *parts), OTHER)
     raise invalid("Several values stand in brackets where one is expected. Remove the brackets.")
 
 

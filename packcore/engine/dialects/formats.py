@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from packcore.engine.dialects import nodes
 from packcore.engine.dialects.refusals import unsupported
-from packcore.engine.dialects.values import Value
+from packcore.engine.dialects.values import Value, copied
 
 
 def constant(value: Value, what: str) -> str:
@@ -27,9 +27,9 @@ def formatted(moment: exp.Expr, pieces: Iterable[str]) -> exp.Expr:
     parts: list[exp.Expr] = []
     for is_template, run in groupby(pieces, lambda piece: "$1" in piece):
         if is_template:
-            parts += [nodes.fill(template, moment.copy()) for template in run]
+            parts += [nodes.fill(template, copied(moment)) for template in run]
         else:
-            parts.append(nodes.call("strftime", moment.copy(), nodes.string("".join(run).replace("\0", "$"))))
+            parts.append(nodes.call("strftime", copied(moment), nodes.string("".join(run).replace("\0", "$"))))
     if not parts:
         raise unsupported("an empty format")
     return nodes.joined(exp.DPipe, parts)

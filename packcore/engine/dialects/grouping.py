@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from packcore.engine.dialects import nodes
 from packcore.engine.dialects.aggregates import BLOCK
+from packcore.engine.dialects.arithmetic import TEXT_OF
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.scope import Scope, Source
 
@@ -61,6 +62,8 @@ def _ungrouped(clause: exp.Expr, keys: set[exp.Expr], scope: Scope) -> Iterator[
         node = stack.pop()
         if (type(node) in classes and node in keys) or node.meta_get(BLOCK) == id(scope):
             continue
+        if node.meta_get(TEXT_OF) in keys:
+            raise unsupported("the text of a grouped number whose digits vary by row")
         if not isinstance(node, exp.Column):
             stack.extend(node.iter_expressions())
         elif scope.owns(node):

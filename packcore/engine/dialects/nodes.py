@@ -5,7 +5,7 @@ from functools import lru_cache
 from sqlglot import Dialect, exp
 
 from packcore.engine.dialects.refusals import DOUBTS, FAILS, unsupported
-from packcore.engine.dialects.values import Kind, Value
+from packcore.engine.dialects.values import Kind, Value, copied
 from packcore.engine.dialects.verbatim import parse_verbatim
 
 _OPERATORS = (exp.Binary, exp.Not, exp.Neg, exp.BitwiseNot, exp.In, exp.Between, exp.Interval)
@@ -74,7 +74,7 @@ def fill(template: str, *arguments: exp.Expr) -> exp.Expr:
             rest = slot
             continue
         position = int(slot.name) - 1
-        slot.replace(operand(arguments[position].copy() if position in used else arguments[position]))
+        slot.replace(operand(copied(arguments[position]) if position in used else arguments[position]))
         used.add(position)
     if rest and rest.parent:
         rest.parent.set("expressions", [*rest.parent.expressions[:-1], *arguments[max(used, default=-1) + 1 :]])

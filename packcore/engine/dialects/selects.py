@@ -235,12 +235,26 @@ def _order_by(
     if not (order := node.args.get("order")):
         return ()
     with scope.within("ORDER BY", _late_aliases(scope)):
-        keys = [
-            ordered(key, _sort_key(key.this if isinstance(key, exp.Ordered) else key, items, scope))
-            for key in order.expressions
-        ]
+        keys = [ordered(key, _sort_key(part, items, scope)) for key in order.expressions for part in _parts(key, scope)]
     translated.set("order", exp.Order(expressions=keys))
     return tuple((int(key.this.name) - 1, bool(key.args.get("desc"))) for key in keys if key.this.is_int)
+
+
+def _parts(key: exp.Expr, scope: Scope) -> list[exp.Expr]:
+    """PostgreSQL sorts a row of columns as it would sort the columns."""
+    this = key.this if isinstance(key, exp.Ordered) else key
+    is_row = scope.rules.name == "postgres" and isinstance(this, exp.Tuple)
+    is_row &= bool(key.args.get("desc")) == bool(key.args.get("nulls_first"))
+    is_plain = is_row and all(
+        isinstance(part, exp.Column) and (part.table or not _hides(part, scope)) for part in this.expressions
+    )
+    return this.expressions if is_plain else [this]
+
+
+def _hides(column: exp.Column, scope: Scope) -> bool:
+    """Whether an item of the select list has this column's name and another value."""
+    item = scope.outputs.get(scope.rules.folded(column.this))
+    return item is not None and item.node != scope.value(column).node
 
 
 def _distinct(node: exp.Select, translated: exp.Select, items: list[Item], scope: Scope) -> None:

@@ -126,6 +126,8 @@ def _single(node: exp.Expr, scope: Scope, query: Translate) -> exp.Expr:
     key = scope.rules.folded(name) if name else ""
     # MySQL tells "t" from "T" on Linux and not elsewhere, and SQLite objects only once a column is ambiguous.
     if name and scope.rules.name == "postgres" and scope.source_named(name):
+        if not alias and node.args.get("db"):
+            raise unsupported("two tables of one name without aliases")
         raise invalid(f'The table name "{name.name}" is used twice in FROM. Give each an alias of its own.')
     fields = renamed(source.fields, alias.columns if alias else [], scope)
     source = source._replace(key=key, label=scope.new_label(key or "subquery"), fields=fields)

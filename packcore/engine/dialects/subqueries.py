@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from packcore.engine.dialects import calls, nodes
+from packcore.engine.dialects import calls, laziness, nodes
 from packcore.engine.dialects.expressions import COMPARISONS, compared, in_list, row
 from packcore.engine.dialects.queries import query
 from packcore.engine.dialects.refusals import invalid, unsupported
@@ -24,6 +24,9 @@ def subquery(node: exp.Expr, scope: Scope, width: int = 1) -> Rows:
 
 def _scalar(node: exp.Expr, scope: Scope) -> Value:
     rows = subquery(node, scope)
+    may_raise = scope.rules.name != "sqlite" and not _is_one_row(rows.node) and not rows.node.args.get("limit")
+    if may_raise and laziness.is_conditional(node):
+        return Value(laziness.one_value(rows.node, rows.fields[0].label), rows.fields[0].type)
     return Value(_one_row(rows.node, scope), rows.fields[0].type)
 
 
@@ -49,9 +52,8 @@ def _exists(node: exp.Exists, scope: Scope) -> Value:
 
 
 def _in(node: exp.In, scope: Scope) -> Value:
-    if not node.args.get("query"):
-        return in_list(node, scope)
-    return Value(_among(*_against_rows(node.this, node.args["query"], scope), scope), BOOL)
+    rows = node.args.get("query") or next((item for item in node.expressions if isinstance(item, exp.Values)), None)
+    return Value(_among(*_against_rows(node.this, rows, scope), scope), BOOL) if rows else in_list(node, scope)
 
 
 def _among(tested: list[exp.Expr], candidates: exp.Expr, scope: Scope) -> exp.Expr:

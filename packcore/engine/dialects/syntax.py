@@ -81,6 +81,9 @@ _OTHER_STARTS = re.compile(
     r"RESET|RETURN|REVOKE|ROLLBACK|SAVEPOINT|SECURITY|SET|SHOW|START|TABLE|TRUNCATE|UNLISTEN|UNLOCK|USE|VACUUM|VALUES|\\"
 )
 _ABOUT_DATA = {"SELECT", "INSERT", "UPDATE", "DELETE", "MERGE_INTO", "CREATE", "ALTER", "DROP", "TRANSACTION"}
+# Plain names in PostgreSQL and MySQL, which both of our parsers take for keywords.
+_FOREIGN_KEYWORDS = {"ANTI", "ASOF", "DESCRIBE", "GLOB", "NOTNULL", "QUALIFY", "SEMI", "STRAIGHT_JOIN", "TABLESAMPLE"}
+_FOREIGN_KEYWORDS |= {"AT", "LAMBDA", "PIVOT", "POSITIONAL", "SUMMARIZE", "UNPACK", "UNPIVOT"}
 _MYSQL_WORDS = {"DIV": "/", "MOD": "%", "XOR": "OR", "||": "OR", "&&": "AND", "<=>": "=", "REGEXP": "LIKE"}
 _MYSQL_WORDS |= {"RLIKE": "LIKE", "SEPARATOR": ","}
 
@@ -97,8 +100,10 @@ def require_well_formed(tokens: list[Token], text: str, rules: Rules) -> None:
 
 
 def _slips(tokens: list[Token], rules: Rules) -> Iterator[tuple[Token, str]]:
-    for token, following in pairwise(tokens):
+    for before, token, following in zip([tokens[0], *tokens], tokens, tokens[1:], strict=False):
         kind, next_kind = token.token_type, following.token_type
+        if before.token_type in (_T.ALIAS, _T.DOT) and kind != _T.L_PAREN:  # here any word is a name
+            continue
         if (kind == _T.COMMA and next_kind in _ENDS_A_LIST) or (kind in _OPENS_A_LIST and next_kind == _T.COMMA):
             yield following, "there is a comma too many"
         elif kind in (_T.GROUP_BY, _T.ON) and next_kind in _CLAUSES:
@@ -107,7 +112,11 @@ def _slips(tokens: list[Token], rules: Rules) -> Iterator[tuple[Token, str]]:
             yield following, "a subquery goes in brackets"
         elif kind == next_kind == _T.FROM:
             yield following, "FROM is there twice"
-        elif kind in _MAY_BE_FOREIGN and token.text.upper() in _FOREIGN_OPERATORS[rules.name]:
+        elif (
+            kind in _MAY_BE_FOREIGN
+            and next_kind not in (_T.COMMA, _T.DOT)
+            and token.text.upper() in _FOREIGN_OPERATORS[rules.name]
+        ):
             yield token, f"{rules.title} has no such operator"
         elif next_kind == _T.L_PAREN and kind == _T.VAR and token.text.upper() in _FOREIGN_CALLS[rules.name]:
             yield token, f"{rules.title} has no such function"
@@ -146,7 +155,7 @@ def _misplaced_clauses(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
             reached.append(None)
         elif kind == _T.R_PAREN and len(reached) > 1:
             reached.pop()
-        elif kind in (_T.SELECT, _T.UNION, _T.INTERSECT, _T.EXCEPT, _T.SET):
+        elif kind in (_T.SELECT, _T.UNION, _T.INTERSECT, _T.EXCEPT, _T.SET) and before.token_type != _T.DOT:
             reached[-1] = 0 if kind == _T.SELECT else None
         elif (
             kind in _CLAUSES
@@ -169,7 +178,7 @@ def is_surely_invalid(text: str, dialect: str) -> bool:
         return not _is_rare(tokens, dialect) and _sqlite_complaint(text) is not None
     if everyday := in_everyday_form(" ".join(words), dialect):
         return "syntax error" in str(duckdb_complaint(everyday)).lower()
-    if _OTHER_STARTS.fullmatch(words[0]) or _is_rare(tokens, dialect):
+    if _OTHER_STARTS.fullmatch(words[0]) or _is_rare(tokens, dialect) or not _FOREIGN_KEYWORDS.isdisjoint(words):
         return False
     if dialect == "mysql":
         text = re.sub(r"LIMIT \d+ ,", "LIMIT", " ".join(_MYSQL_WORDS.get(word, word) for word in words))

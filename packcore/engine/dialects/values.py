@@ -1,9 +1,14 @@
 """Translated expressions, and the types that they have in the pack's dialect."""
 
 from enum import StrEnum
+from itertools import islice
 from typing import NamedTuple
 
 from sqlglot import exp
+
+from packcore.engine.dialects.refusals import unsupported
+
+MOST_COPIED_NODES = 5000
 
 
 class Kind(StrEnum):
@@ -58,6 +63,13 @@ class Type(NamedTuple):
     """An enum's."""
 
 
+def copied(node: exp.Expr) -> exp.Expr:
+    """A call that uses its argument twice doubles it, so calls within calls could grow without bound."""
+    if next(islice(node.walk(), MOST_COPIED_NODES, None), None):
+        raise unsupported("so many calls within each other")
+    return node.copy()
+
+
 class Value(NamedTuple):
     node: exp.Expr
     """For DuckDB. A node has one parent, so whoever uses a value twice copies it."""
@@ -73,7 +85,7 @@ class Value(NamedTuple):
         return self.node.name if self.node.is_string else None
 
     def copy(self) -> "Value":
-        return self._replace(node=self.node.copy())
+        return self._replace(node=copied(self.node))
 
 
 NULL, LITERAL, BOOL, TEXT = Type(Kind.NULL), Type(Kind.LITERAL), Type(Kind.BOOL), Type(Kind.TEXT)

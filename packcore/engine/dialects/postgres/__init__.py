@@ -7,6 +7,7 @@ from packcore.engine.dialects.catalog import Catalog
 from packcore.engine.dialects.postgres import (
     arrays,
     casts,
+    constants,
     conversions,
     dates,
     documents,
@@ -21,6 +22,8 @@ from packcore.engine.dialects.postgres import (
 from packcore.engine.dialects.rules import Rules
 from packcore.engine.dialects.scope import Scope
 from packcore.engine.dialects.values import Value
+
+__all__ = ["RULES", "constants"]
 
 
 def _call(node: exp.Anonymous, scope: Scope) -> Value:

@@ -1,6 +1,5 @@
 """Quoted constants, which PostgreSQL reads as whatever type their place calls for, before it reads any row."""
 
-import csv
 import re
 from contextlib import suppress
 from datetime import datetime, time, timedelta
@@ -10,9 +9,9 @@ from sqlglot import exp
 from packcore.engine.dialects import arithmetic, nodes
 from packcore.engine.dialects.expressions import numeral
 from packcore.engine.dialects.postgres import intervals
-from packcore.engine.dialects.postgres.types import held_as
+from packcore.engine.dialects.postgres.types import held_as, type_of
 from packcore.engine.dialects.refusals import invalid, unsupported
-from packcore.engine.dialects.values import INTEGERS, MOMENTS, NUMBERS, Kind, Type, Value
+from packcore.engine.dialects.values import FREE_DECIMAL, INTEGERS, MOMENTS, NUMBERS, Kind, Type, Value
 from packcore.verdict import Rejected
 
 WHOLE = r"\s*[-+]?\d+\s*"
@@ -23,6 +22,8 @@ _MOMENT = re.compile(rf"(.+?)(?:(?:\s+|t){_CLOCK}\s*(?:z|utc|gmt|([-+])(\d\d?)(?
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)|(\d{4})()(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
 _WITH_MONTH_NAME = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y %b %d", "%Y %B %d")
+_LISTED = re.compile(r"'((?:\\.|[^'\\])*)'|([^, ][^,]*)", re.DOTALL)
+_ELEMENT = re.compile(r'\s*(?:"((?:\\.|[^"\\])*)"|([^,"{}\\]*[^\s,"{}\\]))\s*(?:,(?!\s*$)|$)', re.DOTALL)
 _RELATIVE = {"now": "now()", "today": "today()", "tomorrow": "today() + 1", "yesterday": "today() - 1"}
 _TRUTHS = {
     **dict.fromkeys(("t", "tr", "tru", "true", "y", "ye", "yes", "on", "1"), True),
@@ -51,6 +52,24 @@ def read(text: str, type: Type) -> Value:
         case Kind.ENUM if text not in type.labels:
             raise _misfit(text, type)
     return Value(nodes.cast(nodes.string(text), held_as(type)), type)
+
+
+def spelt(cell: str, declared: exp.DataType) -> str:
+    r"""The other way: DuckDB's text of a value, as a constant.
+
+    >>> print(spelt(r"[a, 'it\'s, too', NULL]", exp.DataType.build("TEXT[]")))
+    {"a","it's, too",NULL}
+    >>> spelt("10.5000000000", exp.DataType.build("NUMERIC"))
+    '10.5'
+    """
+    type = type_of(declared)
+    if type == FREE_DECIMAL and "." in cell:
+        return cell.rstrip("0").removesuffix(".")
+    if type.element is None or type.element.element:
+        return cell.translate(str.maketrans("[]", "{}")) if type.element else cell
+    items = (None if bare == "NULL" else bare or _unescaped(quoted) for quoted, bare in _LISTED.findall(cell[1:-1]))
+    texts = ("NULL" if item is None else '"' + re.sub(r'(["\\])', r"\\\1", item) + '"' for item in items)
+    return f"{{{','.join(texts)}}}"
 
 
 def _misfit(text: str, type: Type) -> Rejected:
@@ -121,10 +140,17 @@ def _time(text: str, type: Type) -> str:
 
 
 def _elements(text: str, element: Type) -> list[exp.Expr]:
-    inside = re.fullmatch(r"\s*\{([^{}\n\r]*)\}\s*", text)
-    if inside is None:
-        raise unsupported(f"'{text}' as an array") if "{" in text else _misfit(text, Type(Kind.ARRAY))
-    if re.search(r'(?i)"null"|\s"|"\s', inside[1].replace(', "', ',"')):
-        raise unsupported(f"'{text}' as an array")
-    items = next(csv.reader([inside[1].strip()], escapechar="\\", skipinitialspace=True), [])
-    return [exp.Null() if item.strip().upper() == "NULL" else read(item.strip(), element).node for item in items]
+    if "{" not in text:
+        raise _misfit(text, Type(Kind.ARRAY))
+    inside = text.strip()[1:-1].strip()
+    items = list(_ELEMENT.finditer(inside))
+    if "".join(item[0] for item in items) != inside:
+        raise unsupported(f"'{text}' as an array of one dimension")
+    return [
+        exp.Null() if (item[2] or "").upper() == "NULL" else read(item[2] or _unescaped(item[1]), element).node
+        for item in items
+    ]
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text, flags=re.DOTALL)

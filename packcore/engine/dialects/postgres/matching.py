@@ -11,7 +11,7 @@ from packcore.engine.dialects.postgres.conversions import padded, trimmed, typed
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rules import Function, Handler
 from packcore.engine.dialects.scope import Scope
-from packcore.engine.dialects.values import BOOL, INT, OPAQUE, TEXT, TEXTS, Kind, Type, Value
+from packcore.engine.dialects.values import BOOL, INT, OPAQUE, TEXT, TEXTS, Kind, Type, Value, copied
 
 _TEXT_ARRAY = Type(Kind.ARRAY, element=TEXT)
 _SIMILAR = {"%": ".*", "_": ".", ".": r"\.", "^": r"\^", "$": r"\$", "(": "(?:", "\\": r"\\"}
@@ -129,7 +129,7 @@ def _matches(name: str, arguments: list[Value], scope: Scope) -> Value:
     """Each match is an array of what its groups captured."""
     (text, regex), flags = _parts(name, arguments, 2)
     groups = range(1, count + 1) if (count := _groups(arguments[1])) else [0]
-    found = [nodes.call("regexp_extract_all", text.copy(), regex.copy(), nodes.number(group)) for group in groups]
+    found = [nodes.call("regexp_extract_all", copied(text), regex.copy(), nodes.number(group)) for group in groups]
     parts = ", ".join(f"struct_extract(found, {place + 1})" for place in range(len(found)))
     matches = nodes.fill(f"list_transform($1, lambda found: list_value({parts}))", nodes.call("list_zip", *found))
     template = (

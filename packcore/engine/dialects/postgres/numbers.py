@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from packcore.engine.dialects import arithmetic, calls, nodes
+from packcore.engine.dialects import arithmetic, calls, laziness, nodes
 from packcore.engine.dialects.postgres.conversions import argument, typed
 from packcore.engine.dialects.postgres.types import held_as
 from packcore.engine.dialects.refusals import invalid
@@ -26,7 +26,12 @@ _UNTYPED = (Kind.LITERAL, Kind.NULL)
 
 
 def _operator(node: exp.Expr, scope: Scope) -> Value:
-    return _operate(type(node), scope.values([node.this, node.expression]), scope)
+    left, right = scope.values([node.this, node.expression])
+    is_divisor = isinstance(node, exp.Div | exp.Mod) and right.kind in NUMBERS and not right.node.is_number
+    if is_divisor and laziness.may_be_early(node):
+        doubt = nodes.raising("a division by zero that the server may never come to", is_sure=False)
+        right = Value(nodes.fill("CASE WHEN $1 = 0 THEN $2 ELSE $1 END", right.node, doubt), right.type)
+    return _operate(type(node), [left, right], scope)
 
 
 def _operate(operator: type[exp.Expr], operands: list[Value], scope: Scope) -> Value:

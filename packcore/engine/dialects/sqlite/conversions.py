@@ -25,6 +25,7 @@ from packcore.engine.dialects.values import (
     Kind,
     Type,
     Value,
+    copied,
 )
 
 _NUMBER = r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
@@ -32,6 +33,11 @@ _WHOLE = r"\s*[-+]?\d+"
 _NUMERIC = (*NUMBERS, Kind.BOOL)
 _WORDS = (*TEXTS, *CALENDAR)
 _UPPER, _LOWER = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz"
+_SPELT: dict[Kind, date | time] = {
+    Kind.DATE: date(2024, 1, 31),
+    Kind.TIMESTAMP: datetime(2024, 1, 31, 9, 30),
+    Kind.TIME: time(9, 30),
+}
 _FOLDED = "folded by NOCASE"
 
 
@@ -62,8 +68,8 @@ def as_number(value: Value) -> Value:
     text = as_text(value).node
     if value.type == DIGITS or value.kind in CALENDAR:
         return Value(_leading(_WHOLE, text, "BIGINT"), BIGINT)
-    is_real = nodes.call("regexp_matches", text.copy(), nodes.string(r"^\s*[-+]?(\d+\.|\.\d|\d+[eE][-+]?\d)"))
-    real = integers.noted(Value(_leading(_NUMBER, text.copy(), "DOUBLE"), FLOAT))
+    is_real = nodes.call("regexp_matches", copied(text), nodes.string(r"^\s*[-+]?(\d+\.|\.\d|\d+[eE][-+]?\d)"))
+    real = integers.noted(Value(_leading(_NUMBER, copied(text), "DOUBLE"), FLOAT))
     whole = integers.noted(Value(_leading(_WHOLE, text, "DOUBLE"), BIGINT))
     return Value(exp.Case(ifs=[exp.If(this=is_real, true=real)], default=whole), EITHER)
 
@@ -89,7 +95,7 @@ def as_text(value: Value) -> Value:
         raise unsupported("a blob, or a value that is a number in some rows and a text in others, in this place")
     if value.kind not in (Kind.FLOAT, Kind.DECIMAL):
         return Value(nodes.cast(as_number(value).node if value.kind == Kind.BOOL else value.node, "VARCHAR"), TEXT)
-    real = nodes.fill(r"regexp_replace(printf('%.15g', $1 + 0e0), '^(-?\d+)(e|$)', '\1.0\2')", value.node.copy())
+    real = nodes.fill(r"regexp_replace(printf('%.15g', $1 + 0e0), '^(-?\d+)(e|$)', '\1.0\2')", value.copy().node)
     if value.kind == Kind.FLOAT:
         return Value(real, TEXT)
     if (test := integers.is_integer(value)) is None:
@@ -202,9 +208,7 @@ def assigned(value: Value, type: Type) -> exp.Expr:
 
 
 def _calendar_constant(text: str, type: Type) -> exp.Expr:
-    model = {Kind.DATE: date(2024, 1, 31), Kind.TIMESTAMP: datetime(2024, 1, 31, 9, 30), Kind.TIME: time(9, 30)}[
-        type.kind
-    ]
+    model = _SPELT[type.kind]
     with suppress(ValueError):
         if str(model.fromisoformat(text)) == text:
             return nodes.string(text)

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from packcore.engine.dialects import nodes
 from packcore.engine.dialects.sqlite.types import WHOLE_OR_REAL
-from packcore.engine.dialects.values import INTEGERS, Kind, Value
+from packcore.engine.dialects.values import INTEGERS, Kind, Value, copied
 
 _TYPE = "number type"
 
@@ -45,7 +45,7 @@ def _through(node: exp.Expr) -> exp.Expr | None:
     """The same CASE or aggregate, with the tests in place of the numbers. A sum is an integer if all its terms are."""
     if not isinstance(node, exp.Case | exp.Sum | exp.Filter | exp.Window):
         return None
-    twin = node.copy()
+    twin = copied(node)
     results = [*(branch.args["true"] for branch in twin.args.get("ifs", ())), twin.args.get("default")]
     for result in filter(None, results if isinstance(twin, exp.Case) else [twin.this]):
         if (test := _test(result)) is None:

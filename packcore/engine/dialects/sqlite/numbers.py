@@ -8,7 +8,7 @@ from packcore.engine.dialects.scope import Scope
 from packcore.engine.dialects.sqlite import integers
 from packcore.engine.dialects.sqlite.conversions import argument, as_number, as_real, as_whole
 from packcore.engine.dialects.sqlite.types import CALENDAR, DIGITS
-from packcore.engine.dialects.values import BIGINT, EITHER, FLOAT, INTEGERS, TEXTS, Kind, Type, Value
+from packcore.engine.dialects.values import BIGINT, EITHER, FLOAT, INTEGERS, TEXTS, Kind, Type, Value, copied
 
 _UNDECIDED = "CASE WHEN $1 = trunc($1) AND $2 = trunc($2) AND $1 % $2 <> 0 THEN $3 ELSE $1 / $2 END"
 
@@ -39,7 +39,7 @@ def _divide(node: exp.Div, scope: Scope) -> Value:
 
 
 def _either(is_integer: exp.Expr, whole: str, real: str, *operands: exp.Expr) -> exp.Expr:
-    integer = integers.noted(Value(nodes.fill(whole, *(operand.copy() for operand in operands)), BIGINT))
+    integer = integers.noted(Value(nodes.fill(whole, *(copied(operand) for operand in operands)), BIGINT))
     default = integers.noted(Value(nodes.fill(real, *operands), FLOAT))
     return exp.Case(ifs=[exp.If(this=is_integer, true=integer)], default=default)
 
