@@ -1,7 +1,6 @@
 """Fits the tasks to the doit command that asks for them: a run locks the course, and a question looks upstream."""
 
 import atexit
-import gc
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
@@ -28,12 +27,9 @@ from packcore.grading.course import SOURCES, Course, load_course
 from packcore.grading.gradebook import OUT_FOLDER, OUTPUTS
 
 _OUTCOME = "_outcome"
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
-"""A build makes many small objects and few cycles. At Python's default, a third of scoring goes to looking for them."""
 
 
 def fitted_tasks(command: Invocation, root: Path) -> Iterator[Task]:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         custody = _custody(root) if command.writes else None
         opened = ExitStack()

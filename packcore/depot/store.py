@@ -20,7 +20,7 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS objects (
     id TEXT PRIMARY KEY, timestamp INTEGER, hash TEXT, inputs TEXT, made_at INTEGER, checksum INTEGER, body TEXT
-) WITHOUT ROWID;
+);
 CREATE TABLE IF NOT EXISTS clock (id INTEGER PRIMARY KEY, last INTEGER);
 """
 _TICK = "INSERT INTO clock VALUES (0, ?1) ON CONFLICT DO UPDATE SET last = max(last + 1, ?1) RETURNING last"

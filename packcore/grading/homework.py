@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -155,13 +155,13 @@ class _Reader:
                 listed[entry.name] = list(self._entries(entry))
             else:
                 listed[UNDATED].append(entry)
-        files = {version: {_name(entry): _text(entry) for entry in entries} for version, entries in listed.items()}
+        files = {version: dict(map(_named_text, entries)) for version, entries in listed.items()}
         homeworks = []
         for version, found in self.sorter.sort_versions(files).items():
             homeworks.append(Homework(student, version, found.answers, found.rows))
             for entry in listed[version] if found.problems else ():
-                if _name(entry) in found.problems:
-                    self._stray(entry, found.problems[_name(entry)])
+                if problem := found.problems.get(_sorted_as(entry.name, entry.is_dir())[0]):
+                    self._stray(entry, problem)
         undated, *dated = homeworks
         for task in undated.answers if dated else ():
             if later := next((homework.version for homework in dated if task in homework.answers), None):
@@ -194,12 +194,15 @@ def is_version(name: str) -> bool:
         return False
 
 
-def _name(entry: os.DirEntry[str]) -> str:
-    return _UNPRINTABLE.sub("?", entry.name) + ("/" if entry.is_dir() else "")
+@lru_cache(maxsize=4096)
+def _sorted_as(name: str, is_folder: bool) -> tuple[str, bool]:
+    """The name that the sorter is given, and whether it needs the content. A class uses the same few names."""
+    return _UNPRINTABLE.sub("?", name) + ("/" if is_folder else ""), is_text(name)
 
 
-def _text(entry: os.DirEntry[str]) -> bytes:
-    return _content(entry.path) if entry.is_file() and is_text(entry.name) else b""
+def _named_text(entry: os.DirEntry[str]) -> tuple[str, bytes]:
+    name, is_wanted = _sorted_as(entry.name, entry.is_dir())
+    return name, _content(entry.path) if is_wanted and entry.is_file() else b""
 
 
 def _content(path: str) -> bytes:
@@ -207,9 +210,9 @@ def _content(path: str) -> bytes:
     file = os.open(path, _READ_ONLY)
     try:
         data = os.read(file, _USUAL_BYTES)
-        while len(data) < _MOST_BYTES and (more := os.read(file, min(len(data) + 1, _MOST_BYTES - len(data)))):
+        while len(data) < _MOST_BYTES and (more := os.read(file, len(data) + 1)):
             data += more
-        return data
+        return data[:_MOST_BYTES]
     finally:
         os.close(file)
 
