@@ -123,6 +123,15 @@ def test_lateness_and_a_missing_score_are_explained(term):
     assert "has yet to mark it" in page(term, "ann")
 
 
+def test_a_file_that_could_not_be_sorted_is_no_zero_and_its_note_is_the_teachers(term):
+    term.write("homework/shop/dee/scan.docx", b"PK\x03\x04\x00")
+    term.doit()
+    assert "Dee Park" not in term.moodle()
+    term.packcore("export", "feedback")
+    assert "has yet to mark it" in page(term, "dee")
+    assert "Your answer" not in page(term, "dee")
+
+
 def test_feedback_is_in_the_packs_language_and_any_id_names_a_file_inside_the_folder(term):
     term.edit_task("shop", "big", statement="Выведите крупные заказы, начиная с самого дорогого.")
     term.write("roster.csv", term.read("roster.csv") + "..\\up,,\n")

@@ -43,7 +43,7 @@ def reports_on(results: Mapping[str, PackResult], limits: Limits, workers: Worke
         own = [result.tasks[task] for result in results.values()]
         found = _on_sample(pack, task, [one.answer for one in own if one.answer and _is_wrong(one)], limits, workers)
         for report, result in zip(reports.values(), own, strict=True):
-            finding = found.get(result.answer or "") if _is_wrong(result) else None
+            finding = _fitting(found.get(result.answer or ""), result)
             said = tuple(sentences(result, pack.language, _explained(result, finding, pack.language)))
             shown = finding and finding.counterexample
             report.tasks.append(TaskReport(title_of(report.result, task), public.task.statement, result, said, shown))
@@ -60,6 +60,12 @@ def _is_wrong(result: TaskResult) -> bool:
     return result.verdict in (Verdict.FAILED, Verdict.ERROR) and not is_settled
 
 
+def _fitting(finding: Finding | None, result: TaskResult) -> Finding | None:
+    """A run that contradicts the verdict explains nothing. The verdict may be a real server's, and this run is not."""
+    fitting = {Verdict.FAILED, Verdict.PASSED} if result.verdict == Verdict.FAILED else {result.verdict}
+    return finding if finding and _is_wrong(result) and finding.verdict in fitting else None
+
+
 def _on_sample(
     pack: PublicPack, task: str, texts: Sequence[str], limits: Limits, workers: Workers
 ) -> dict[str, Finding]:
@@ -71,7 +77,6 @@ def _on_sample(
 
 
 def _explained(result: TaskResult, finding: Finding | None, language: Language) -> list[str]:
-    if finding and finding.verdict in (Verdict.FAILED, Verdict.ERROR):
+    if finding and finding.verdict != Verdict.PASSED:
         return [say(language, finding.message)]
-    is_hidden = finding and finding.verdict == Verdict.PASSED and not result.remarks
-    return [say(language, HIDDEN)] if is_hidden else []
+    return [say(language, HIDDEN)] if finding and not result.remarks else []

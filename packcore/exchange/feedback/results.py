@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from packcore.engine.as_typed import is_unclear
 from packcore.exchange.built import Built
 from packcore.exchange.releases.book import Book
 from packcore.exchange.releases.record import TOTAL, Line
@@ -19,6 +20,7 @@ class TaskResult(NamedTuple):
     score: float | None
     max_score: float
     answer: str | None
+    """None also where a note for the teacher stands in for files that could not be sorted."""
     remarks: tuple[str, ...]
     """From the checkers that the teacher has made public."""
     advice: tuple[str, ...]
@@ -64,7 +66,7 @@ class Results:
             verdict=Verdict(line.outcome),
             score=line.score,
             max_score=line.max_score,
-            answer=answer.text if answer else None,
+            answer=answer.text if answer and not is_unclear(answer.text.encode()) else None,
             remarks=tuple(mark.message for mark in told if not terms.is_advice(mark.check)),
             advice=tuple(mark.message for mark in told if terms.is_advice(mark.check)),
             late_percent=0 if line.override or line.is_kept else late,
