@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from tqdm import tqdm
+
 from packcore.exchange.built import Built
 from packcore.exchange.folders import file_name, write_folder
 from packcore.exchange.pages import page
 from packcore.exchange.releases.decision import Scope
 from packcore.exchange.releases.record import TOTAL
-from packcore.exchange.site.mistakes import review_of
+from packcore.exchange.site.mistakes import TaskReview, review_of
 from packcore.exchange.site.pending import override_for, pending_of
 from packcore.exchange.site.spread import spread_of
 
@@ -23,9 +25,10 @@ def publish(built: Built, folder: Path) -> None:
 def _pages(built: Built) -> Iterator[tuple[str, str]]:
     *pack_books, final = every_book = Scope(is_final=True).books(built)
     books = {pack.name: book for pack, book in zip(built.answered, pack_books, strict=True)}
-    reviews = {
-        pack.name: [review_of(built, books[pack.name], pack, task) for task in pack.tasks] for pack in built.answered
-    }
+    reviews: dict[str, list[TaskReview]] = {name: [] for name in books}
+    tasks = [(pack, task) for pack in built.answered for task in pack.tasks]
+    for graded, task in tqdm(tasks, "Grouping mistakes", unit=" tasks", delay=0.5, leave=False, disable=None):
+        reviews[graded.name].append(review_of(built, books[graded.name], graded, task))
     shared = {
         "built": built,
         "course": built.course.root.resolve().name,
