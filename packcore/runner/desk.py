@@ -1,24 +1,17 @@
-"""Run and Submit, for one pack as it now is. Every method here blocks, and is called in a thread."""
+"""Runs and judges answers, for one pack as it now is. Every method here blocks, and is called in a thread."""
 
 import logging
-import threading
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from packcore.checks.finding import Finding, Findings
 from packcore.checks.marking import Request, judge_all
 from packcore.engine.workers import Workers
-from packcore.files import decode
-from packcore.grading.deadlines import UNDATED, VERSION_FORMAT, Due, penalty_percent
-from packcore.grading.handing_in import hand_in
-from packcore.grading.homework import Pile, read_pile
+from packcore.grading.deadlines import Due
 from packcore.grading.judging import Judged, judge, panel_of
 from packcore.grading.panel import Ask, Panel
-from packcore.grading.rating import History
 from packcore.grading.student_rows import Vet, Vetted
 from packcore.pack.mistakes import Language
 from packcore.pack.pack import Pack
@@ -27,41 +20,12 @@ from packcore.runner.offer import Offer
 from packcore.runner.outline import Outline
 from packcore.runner.preview import preview_of
 from packcore.runner.stage import outline_of
+from packcore.runner.tray import Papers, Tray
 from packcore.verdict import Rejected, Verdict
-
-MOST_VERSIONS = 500
-_CLASS_ROWS_SECONDS = 5
 
 VetFor = Callable[[Pack, Workers], Vet]
 
 _log = logging.getLogger(__name__)
-_writing = threading.Lock()
-"""Threads queue here, and not at the homework's file lock, which they would poll."""
-_text = lru_cache(maxsize=20_000)(decode)
-
-
-class Declined(Exception):
-    """A submission that was not stored, with the reason for the student."""
-
-
-class Papers(NamedTuple):
-    """What one student has handed in for one task."""
-
-    student: str
-    task: str
-    history: History
-    """Late versions too."""
-    rows: Mapping[str, str]
-    """The check.sql files that the answer must meet, by author."""
-
-
-class Receipt(NamedTuple):
-    version: str
-    is_new: bool
-    """False if the last version had the same text. A repeat must not turn a timely answer into a late one."""
-    is_admitted: bool
-    lateness: timedelta
-    penalty_percent: float
 
 
 class Standing(NamedTuple):
@@ -92,15 +56,12 @@ class _RememberingPanel(Panel):
 class Desk:
     def __init__(self, offer: Offer, vet_for: VetFor) -> None:
         self.offer, self.course, self.pack, self.public = offer, offer.course, offer.pack, offer.public
+        self.tray = Tray(offer.course, offer.pack)
         self.outlines: dict[str, Outline] = {}
         self._vet_for = vet_for
         self._standings: dict[tuple[str, str], tuple[Papers, Standing]] = {}
         self._findings: dict[tuple[str, str], Mapping[object, Finding]] = {}
         self._vetted: dict[object, Mapping[str, Vetted]] = {}
-        self._class_pile: tuple[float, Pile] | None = None
-
-    def due(self, student: str, task: str) -> Due:
-        return self.course.terms[self.pack.name, task].due(student)
 
     def outline(self, task: str, workers: Workers) -> Outline:
         if task not in self.outlines:
@@ -125,37 +86,6 @@ class Desk:
                 findings = request.found(death.verdict, death.message)
             self._report(task, findings)
         return run_feedback(public, preview, findings)
-
-    def papers(self, student: str, tasks: Iterable[str]) -> dict[str, Papers]:
-        pile = read_pile(self.course, self.pack, student)
-        homeworks = sorted(pile.homeworks, key=lambda one: one.version)
-        return {
-            task: Papers(
-                student,
-                task,
-                tuple((one.version, _text(one.answers[task])) for one in homeworks if task in one.answers),
-                self._rows(pile, task),
-            )
-            for task in tasks
-        }
-
-    def store(self, student: str, task: str, content: bytes, at: datetime) -> tuple[Papers, Receipt]:
-        """When this returns, the version is on disk."""
-        papers = self.papers(student, [task])[task]
-        versions, text = dict(papers.history), _text(content)
-        if UNDATED in versions:
-            raise Declined("Your teacher has your answer to this task as a file. Ask them to replace it.")
-        if papers.history and papers.history[-1][1] == text:
-            return papers, self._receipt(papers, papers.history[-1][0], is_new=False)
-        if len(versions) >= MOST_VERSIONS:
-            raise Declined(f"A task takes at most {MOST_VERSIONS} submissions. Ask your teacher.")
-        while at.strftime(VERSION_FORMAT) in versions:  # a version is named for its second
-            at = at.replace(microsecond=0) + timedelta(seconds=1)
-        with _writing:
-            hand_in(self.course, self.pack, student, task, content, at)
-        version = at.strftime(VERSION_FORMAT)
-        papers = papers._replace(history=tuple(sorted((*papers.history, (version, text)))))
-        return papers, self._receipt(papers, version, is_new=True)
 
     def judged(self, papers: Papers, version: str, language: Language, workers: Workers) -> tuple[Feedback, Standing]:
         """One version on its own merits, and then the task as a whole."""
@@ -214,22 +144,6 @@ class Desk:
             workers=workers,
             known=self._findings.get((papers.student, task), {}),
         )
-
-    def _rows(self, own: Pile, task: str) -> dict[str, str]:
-        pile = own
-        if self.course.terms[self.pack.name, task].student_checks == "everyone":
-            if self._class_pile is None or self._class_pile[0] < time.monotonic():
-                self._class_pile = time.monotonic() + _CLASS_ROWS_SECONDS, read_pile(self.course, self.pack)
-            pile = self._class_pile[1]
-        if not any(homework.rows for homework in pile.homeworks):
-            return {}
-        return {author: _text(homework.rows[task]) for author, homework in pile.handins[task].rows.items()}
-
-    def _receipt(self, papers: Papers, version: str, is_new: bool) -> Receipt:
-        terms = self.course.terms[self.pack.name, papers.task]
-        due = terms.due(papers.student)
-        lateness = due.lateness(version)
-        return Receipt(version, is_new, due.admits(version), lateness, penalty_percent(terms.deadline, lateness))
 
     def _preview(self, task: str, text: str, workers: Workers) -> Preview:
         given = self.public.domain, self.public.tasks[task], self.course.settings.limits

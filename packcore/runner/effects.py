@@ -1,6 +1,7 @@
 """What a script does to the sample, beside what it should do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from typing import Literal
 
 from packcore.checks.effects.changes import changes
 from packcore.checks.effects.contents import Standard, standard_of, table_diffs
@@ -36,36 +37,69 @@ def expected_tables(goal: Goal) -> dict[str, Table]:
     return {key: _table(key, goal.standard, goal.snapshot) for key in goal.standard.rows}
 
 
-def effects(stage: Stage, public: PublicTask, end: State | None) -> Iterator[Comparison]:
-    """Without an `end`, only the expected side."""
-    goal, bench, precision = goal_of(stage, public), stage.bench, public.task.result.precision
-    start = stage.start
-    shape = None if end is None else stage.snapshot if end.schema is start.schema else snapshot_of(end.schema, bench)
-    if public.task.kind == "ddl" or (end and end.schema is not start.schema):
-        wrong = differences(goal.snapshot, end.schema, bench, public.task.kind == "dml") if goal and end else []
-        right = _as_spelt(goal.snapshot, shape, end.schema, bench) if wrong and goal and shape and end else None
-        yield structures(stage.snapshot, shape, right or (goal.snapshot if goal else None), wrong)
-        if wrong:
+def expected_effects(stage: Stage, public: PublicTask, goal: Goal) -> Iterator[Comparison]:
+    if public.task.kind == "ddl":
+        yield structures(stage.snapshot, None, goal.snapshot, ())
+    wanted = expected_tables(goal)
+    before = _tables(stage, stage.start, stage.snapshot, wanted, public)
+    shown = (_side_by_side(stage, key, before.get(key), None, table) for key, table in wanted.items())
+    yield from (one for one in shown if _tells(one, public))
+
+
+def effects(stage: Stage, public: PublicTask, end: State) -> Iterator[Comparison]:
+    """Rows are compared only once the structure is right."""
+    goal, is_reshaped = goal_of(stage, public), end.schema is not stage.start.schema
+    shape = snapshot_of(end.schema, stage.bench) if is_reshaped else stage.snapshot
+    if is_reshaped or public.task.kind == "ddl":
+        right = goal.snapshot if goal else None
+        if right and (wrong := differences(right, end.schema, stage.bench, public.task.kind == "dml")):
+            yield structures(stage.snapshot, shape, _as_spelt(right, shape, end.schema, stage.bench), wrong)
             return
+        yield structures(stage.snapshot, shape, right, ())
+    yield from (one for one in _rows_compared(stage, public, goal, end, shape) if _tells(one, public))
+
+
+def _rows_compared(
+    stage: Stage, public: PublicTask, goal: Goal | None, end: State, shape: Snapshot
+) -> Iterator[Comparison]:
     wanted = expected_tables(goal) if goal else {}
-    own = end and standard_of(start, end, wanted, precision, bench)
-    given = {key: _table(key, own, shape) for key in own.rows} if own and shape else {}
-    before = standard_of(start, start, wanted | given, precision, bench)
-    faults = {found.table: found for found in table_diffs(goal.standard, start, end, bench)} if goal and end else {}
-    for key in wanted | given:
-        old = Table(tuple(before.columns[key]), tuple(before.rows[key])) if key in before.columns else None
-        actual, expected = given.get(key), wanted.get(key, old if goal else None)
+    given = _tables(stage, end, shape, wanted, public)
+    before = _tables(stage, stage.start, stage.snapshot, given, public)
+    faults = {found.table: found for found in table_diffs(goal.standard, stage.start, end, stage.bench)} if goal else {}
+    for key, actual in given.items():
         if found := faults.get(key):
-            actual, expected = Table(found.columns, found.actual_rows), Table(found.columns, found.expected_rows)
-        sides = [side for side in (actual, expected) if side]
-        if old and all(side.columns == old.columns for side in sides):
-            by = [old.columns.index(name) for name in start.schema.tables[key].primary_key if name in old.columns]
-            actual, expected = (side and _changes(old, side, by) for side in (actual, expected))
-            shown = _paired(key, actual, expected, key in faults)._replace(subject="changes")
+            sides = Table(found.columns, found.actual_rows), Table(found.columns, found.expected_rows)
+            yield _side_by_side(stage, key, before.get(key), *sides, is_wrong=True)
         else:
-            shown = _paired(key, actual, expected, key in faults)._replace(subject="rows")
-        if public.task.kind == "dml" or any(side and side.rows for side in (actual, expected)):
-            yield shown
+            yield _side_by_side(stage, key, before.get(key), actual, (before | wanted).get(key) if goal else None)
+
+
+def _tables(stage: Stage, state: State, shape: Snapshot, keys: Collection[str], public: PublicTask) -> dict[str, Table]:
+    """These tables and views, and any other that has changed since the start."""
+    standard = standard_of(stage.start, state, keys, public.task.result.precision, stage.bench)
+    return {key: _table(key, standard, shape) for key in standard.rows}
+
+
+def _side_by_side(
+    stage: Stage, key: str, old: Table | None, actual: Table | None, expected: Table | None, is_wrong: bool = False
+) -> Comparison:
+    """A table that keeps its columns is shown by its changes, and anything else by its rows."""
+    subject: Literal["rows", "changes"] = "rows"
+    table = stage.start.schema.tables.get(key)
+    if table and old and all(side.columns == old.columns for side in (actual, expected) if side):
+        by = [old.columns.index(name) for name in table.primary_key if name in old.columns]
+        actual, expected = (side and _changes(old, side, by) for side in (actual, expected))
+        subject = "changes"
+    if actual and expected and is_wrong:
+        shown = compared(expected, actual, surplus(expected.rows, actual.rows), key)
+    else:
+        shown = Comparison(key, actual and grid(actual), expected and grid(expected))
+    return shown._replace(subject=subject)
+
+
+def _tells(shown: Comparison, public: PublicTask) -> bool:
+    """That a new table is empty goes without saying."""
+    return public.task.kind == "dml" or any(side and side.total for side in (shown.actual, shown.expected))
 
 
 def _as_spelt(expected: Snapshot, actual: Snapshot, schema: Schema, bench: Bench) -> Snapshot:
@@ -80,12 +114,6 @@ def _as_spelt(expected: Snapshot, actual: Snapshot, schema: Schema, bench: Bench
             checks = tuple(next((mine for mine in unmatched if same(one, mine)), one) for one in wanted.checks)
             tables[key] = wanted.model_copy(update={"checks": checks})
     return expected.model_copy(update={"tables": tables})
-
-
-def _paired(key: str, actual: Table | None, expected: Table | None, is_wrong: bool) -> Comparison:
-    if actual and expected and is_wrong:
-        return compared(expected, actual, surplus(expected.rows, actual.rows), key)
-    return Comparison(key, actual and grid(actual), expected and grid(expected))
 
 
 def _table(key: str, standard: Standard, snapshot: Snapshot) -> Table:

@@ -17,7 +17,7 @@ from packcore.grading.gradebook import as_text
 from packcore.pack.domain import Domain
 from packcore.pack.public import PublicPack, PublicTask
 from packcore.pack.tasks import Task
-from packcore.runner.effects import effects, expected_tables, goal_of
+from packcore.runner.effects import expected_effects, expected_tables, goal_of
 from packcore.runner.outline import Outline, demands_of, script_of
 from packcore.runner.pages import render
 from packcore.runner.preview import expected_result
@@ -65,7 +65,7 @@ def _entry(domain: Domain, public: PublicTask, limits: Limits) -> Entry:
         return Entry(task, outline, [Comparison("", None, grid(table))], {task.id: table})
     if goal := goal_of(stage, public):
         tables = {f"{task.id}.{_file_name(key)}": table for key, table in expected_tables(goal).items()}
-        return Entry(task, outline, list(effects(stage, public, None)), tables)
+        return Entry(task, outline, list(expected_effects(stage, public, goal)), tables)
     return Entry(task, outline, [], {})
 
 

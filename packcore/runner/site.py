@@ -25,12 +25,13 @@ from packcore.engine.workers import Workers
 from packcore.faults import Refusal
 from packcore.files import decode
 from packcore.runner.allowance import PAGES_PER_MINUTE, Allowance
-from packcore.runner.desk import Declined, Papers, Standing
+from packcore.runner.desk import Standing
 from packcore.runner.feedback import Feedback
 from packcore.runner.gate import Gate
 from packcore.runner.outline import Outline
 from packcore.runner.pages import STANDINGS, render, url
 from packcore.runner.practice import Practice
+from packcore.runner.tray import Declined, Papers
 from packcore.runner.visit import KEY_COOKIE, NOT_FOUND, Visit
 from packcore.verdict import Rejected, Verdict
 
@@ -88,7 +89,7 @@ class Site:
             outline=await self._outline(visit, task),
             standings=_known_standings(visit, papers),
             versions=papers[task].history,
-            due=desk.due(visit.student, task),
+            due=desk.tray.due(visit.student, task),
             draft_key=digest([str(self._practice.root.resolve()), visit.student, desk.pack.name, task]),
         )
 
@@ -114,7 +115,7 @@ class Site:
         arrived = datetime.now(UTC)
         async with self._storing[visit.student]:
             try:
-                papers, receipt = await asyncio.to_thread(desk.store, visit.student, task, content, arrived)
+                papers, receipt = await asyncio.to_thread(desk.tray.store, visit.student, task, content, arrived)
             except Declined as declined:
                 raise HTTPException(409, str(declined)) from declined
         judge = partial(desk.judged, papers, receipt.version, visit.language)
@@ -180,7 +181,7 @@ class Site:
         self._practice.hall.close()
 
     async def _papers(self, visit: Visit) -> dict[str, Papers]:
-        return await asyncio.to_thread(visit.desk.papers, visit.student, visit.desk.public.tasks)
+        return await asyncio.to_thread(visit.desk.tray.papers, visit.student, visit.desk.public.tasks)
 
     async def _outline(self, visit: Visit, task: str) -> Outline:
         return visit.desk.outlines.get(task) or await self._work(visit, task, partial(visit.desk.outline, task))

@@ -65,3 +65,14 @@ def test_it_will_not_listen_beyond_loopback_without_links(canaries):
     assert "packcore links" in canaries.packcore("serve", "--port", "0", "--class", fails=True)
     canaries.remove("roster.csv")
     assert "roster" in canaries.packcore("links", "--url", "http://sql.test", fails=True)
+
+
+@pytest.mark.parametrize(("student", "count", "size"), [("bob", 500, 10), ("cy", 16, 65_536)])
+def test_a_task_takes_only_so_much(site, student, count, size):
+    folders = [f"homework/shop/{student}/{2000 - number}0101T000000Z" for number in range(count)]
+    for folder in folders:
+        site.course.write(f"{folder}/large.sql", "-" * size)
+    reply = site.visitor(student).post("/packs/shop/large/submit", content="SELECT 1")
+    for folder in folders:
+        site.course.remove(folder)
+    assert (reply.status_code, "limit of submissions" in reply.text) == (409, True)
