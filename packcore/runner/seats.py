@@ -5,6 +5,7 @@ slow row: a single worker of the lowest priority.
 """
 
 import asyncio
+import gc
 import multiprocessing
 import time
 from collections import defaultdict
@@ -27,6 +28,7 @@ T = TypeVar("T")
 _SHARE = 0.1
 """Of one core."""
 _CREDIT_SECONDS, _MOST_DEBT_SECONDS = 1.5, 30
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _DEATH_SECONDS = 10
 """What it costs to start a worker again, and to load its tasks."""
 
@@ -143,6 +145,9 @@ def _start(is_slow: bool) -> None:
     from packcore.runner.stage import MOST_KEPT
 
     keep_judges(MOST_KEPT)
+    # A full collection would walk every module and every loaded task, while a student waits.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     watchdog.start()
 
 
