@@ -80,6 +80,11 @@ CASES = {
         {"a.sql": f"-- 1\n{A} UNION ({A})\n-- 2\nCREATE TABLE t (a INT)\n-- 3\n{C}"},
         {"t1": f"{A} UNION ({A})", "t2": "CREATE TABLE t (a INT)", "t3": C},
     ),
+    "an open bracket harms one answer": ({"a.sql": f"-- 1\nSELECT (1\n-- 2\n{B}"}, {"t1": "SELECT (1", "t2": B}),
+    "a query in brackets": (
+        {"a.sql": f"-- 1\nWITH a AS ({A}) ({A})\n-- 2\n{B}"},
+        {"t1": f"WITH a AS ({A}) ({A})", "t2": B},
+    ),
     "all in the first file": ({"t1.sql": f"-- Task 1\n{A}\n-- Task 2\n{B}"}, {"t1": A, "t2": B}),
     "a view of an earlier answer": (
         {"a.sql": f"-- 1\nCREATE VIEW v AS {A};\nSELECT * FROM v;\n-- 2\nSELECT 2 FROM v"},

@@ -24,6 +24,7 @@ _LEADS = ("with", "insert", "union", "except", "intersect")
 _LANDMARK = re.compile(
     rf"[();]|\b(?:{'|'.join((*_VERBS, *_LEADS))}|values)\b(?!\s+(?:ties|rollup|time)\b)|\bas(?=\s+(?:select|with)\b)"
 )
+_QUERY_IN_BRACKETS = re.compile(r"\)\s*\((?=\s*select\b)")
 _GOES_ON = re.compile(r"(?i)(\b(union|union all|except|intersect|as)|\()$")
 _DEFINITION = re.compile(r"(?is)create\s+(?:\w+\s+){0,3}?(?:view|table)\s+([\w.]+)\s*(?:\([^()]*\)\s*)?as\b")
 
@@ -66,7 +67,7 @@ class _Statement(NamedTuple):
 
     def after(self, code: str) -> "_Statement":
         depth, lead, begun = self
-        for word in _LANDMARK.findall(code.lower()):
+        for word in _LANDMARK.findall(_QUERY_IN_BRACKETS.sub(") select (", code.lower())):
             depth = 0 if word == ";" else depth + (word == "(") - (word == ")")
             if depth <= 0 and word not in "()":
                 begun += word in _VERBS and not lead
@@ -95,7 +96,7 @@ def sections_of(text: str, dialect: str, task_named: Callable[[str], str | None]
     code = code_of(text, dialect, one_line)
     candidates = sorted(_candidates(text, code, dialect, one_line, task_named))
     code = _blanked(code, candidates)
-    markers = [_Marker(0, 0, "", False, True, ""), *_markers(candidates, code)]
+    markers = [_Marker(0, 0, "", False, True, ""), *_markers(candidates, _balanced(code))]
     sections, line = [], 1
     for marker, end in zip(markers, [*(marker.start for marker in markers[1:]), len(text)], strict=True):
         body = code[marker.end : end]
@@ -143,6 +144,22 @@ def _blanked(code: str, markers: list[_Marker]) -> str:
         pieces += [code[position:start], blank(code[start : marker.end])]
         position = max(marker.end, position)
     return "".join(pieces) + code[position:]
+
+
+def _balanced(code: str) -> str:
+    """Without the brackets that are never closed, each of which would hide every later marker."""
+    letters, unclosed, open_now = list(code), list[int](), list[int]()
+    for found in re.finditer(r"[();]", code + ";"):
+        if found[0] == "(":
+            open_now.append(found.start())
+        elif found[0] == ")":
+            del open_now[-1:]
+        else:
+            unclosed += open_now
+            open_now.clear()
+    for place in unclosed:
+        letters[place] = " "
+    return "".join(letters)
 
 
 def _markers(candidates: list[_Marker], code: str) -> Iterator[_Marker]:

@@ -111,6 +111,21 @@ def test_sqlite(author, as_text):
     assert_holds_the_shop(author, "sqlite")
 
 
+def test_phpmyadmin_adds_keys_afterwards_and_a_dropped_table_takes_its_rows(author):
+    table = "DROP TABLE IF EXISTS `t`; CREATE TABLE `t` (`id` int(11) NOT NULL) ENGINE=InnoDB;"
+    output = author.start(f"""{table} INSERT INTO `t` VALUES (1); {table} INSERT INTO `t` (`id`) VALUES (1), (2);
+        ALTER TABLE `t` ADD PRIMARY KEY (`id`);
+        ALTER TABLE `t` MODIFY `id` int(11) NOT NULL AUTO_INCREMENT, AUTO_INCREMENT=3; COMMIT;""")
+    assert "Left out" not in output
+    assert author.rows == {"t": [("1",), ("2",)]}
+
+
+def test_sqlites_loose_typing(author):
+    script = "CREATE TABLE films (title, year NOT NULL, votes INT); INSERT INTO films VALUES ('Up', 2009, '');"
+    assert "films.year has no type, and is taken for INT" in author.start(script, "--dialect", "sqlite")
+    assert author.rows == {"films": [("Up", "2009", None)]}
+
+
 def test_duckdb(author):
     with duckdb.connect("shop.duckdb") as database:
         database.execute(f"CREATE SCHEMA s; USE s; {SCRIPT}")
@@ -135,6 +150,7 @@ def test_what_the_real_pg_dump_writes(author):
         subprocess.run([postgres_programs() / "pg_dump", url, "--clean", "--create", "-f", "real.sql"], check=True)
     assert "Read 2 tables, 5 rows" in author.init("--from", "real.sql")
     assert_holds_the_shop(author, "postgres")
+    assert "PARTITION" not in "".join(author.domain["ddl"])
 
 
 def test_a_table_outlives_a_part_that_cannot_be_run(author):

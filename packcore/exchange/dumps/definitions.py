@@ -15,11 +15,11 @@ from packcore.engine.parsing import parse
 from packcore.engine.sandbox import Instance, Sandbox
 from packcore.engine.schema import Schema
 from packcore.exchange.dumps.dump import Dump, Piece
-from packcore.exchange.dumps.spelling import NAME, bare, subject_of, table_text
+from packcore.exchange.dumps.spelling import CONSTRAINT, NAME, TableText, bare, subject_of, table_text
+from packcore.exchange.dumps.untyped import with_types
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected
 
-_CONSTRAINT = re.compile(r"(?i)(CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|KEY|INDEX|FULLTEXT|SPATIAL|EXCLUDE)\b")
 _COLUMN = re.compile(
     rf"(?is)({NAME})\s*(.*?)(?=\s+(?:NOT|NULL|DEFAULT|CHECK|REFERENCES|PRIMARY|GENERATED|COLLATE)\b|$)"
 )
@@ -28,12 +28,19 @@ _DEFAULT = re.compile(r"(?is)\s+DEFAULT\s.*?(?=\s+(?:NOT\s+NULL|PRIMARY|UNIQUE|R
 
 def runnable_ddl(dump: Dump) -> str:
     keeper = _Keeper(dump)
-    keeper.offer(dump.definitions)
+    pieces = [piece for piece in dump.definitions if _is_needed(piece, dump)]
+    keeper.offer([with_types(piece, dump) for piece in pieces] if dump.dialect == "sqlite" else pieces)
     keeper.offer_again()
     statements = keeper.kept
     if dump.dialect == "mysql" and keeper.refers_ahead:
         statements = ["SET FOREIGN_KEY_CHECKS = 0", *statements, "SET FOREIGN_KEY_CHECKS = 1"]
     return "\n".join(f"{sql};" for sql in statements)
+
+
+def _is_needed(piece: Piece, dump: Dump) -> bool:
+    """An extension is, if a column has its type, as with citext."""
+    extension = re.match(r"(?i)CREATE\s+EXTENSION\s+(?:IF NOT EXISTS )?\W?(\w+)", piece.sql)
+    return not extension or any(extension[1] in other.sql for other in dump.definitions if subject_of(other.sql))
 
 
 class _Keeper:
@@ -85,20 +92,19 @@ class _Keeper:
         if not (table := table_text(piece.sql, self.dump.dialect)):
             return False
         kept: dict[int, str] = {}
-        is_plain = not table.options or table.options.upper().startswith("PARTITION")
-        changes = [] if is_plain else [f"`{_excerpt(table.options)}` is left out"]
+        changes = [f"`{_excerpt(table.options)}` is left out"] if table.options else []
         for place, part in sorted(enumerate(table.parts), key=lambda placed: _dependence(placed[1])):
             forms = _plainer(part, self.dump.dialect)
-            if fitting := next((form for form in forms if self._runs(_table(table.head, kept | {place: form}))), None):
+            if fitting := next((form for form in forms if self._runs(_table(table, kept | {place: form}))), None):
                 kept[place] = fitting
-            elif not _CONSTRAINT.match(part):
+            elif not CONSTRAINT.match(part):
                 return False
             if fitting != part:
                 fate = f"becomes `{_excerpt(fitting)}`" if fitting else "is left out"
                 changes.append(f"`{_excerpt(part)}` {fate}")
         if changes:
             self.dump.notes.append(f"In {bare(subject_of(piece.sql))}, {'; '.join(changes)}.")
-        return not self._add([_table(table.head, kept)])
+        return not self._add([_table(table, kept)])
 
     def _runs(self, sql: str) -> bool:
         try:
@@ -128,7 +134,7 @@ class _Keeper:
 def _plainer(part: str, dialect: str) -> Iterator[str]:
     """A column or a constraint as it is, and then with less and less."""
     yield part
-    if not _CONSTRAINT.match(part) and (column := _COLUMN.match(part)):
+    if not CONSTRAINT.match(part) and (column := _COLUMN.match(part)):
         kept = "".join(f" {words}" for words in ("NOT NULL", "PRIMARY KEY") if words in part.upper())
         quoted = exp.to_identifier(column[1], quoted=True).sql(dialect) if column[1].isidentifier() else column[1]
         forms = [_DEFAULT.sub("", part), f"{column[0]}{kept}", f"{column[1]} TEXT{kept}"]
@@ -137,11 +143,11 @@ def _plainer(part: str, dialect: str) -> Iterator[str]:
 
 def _dependence(part: str) -> tuple[bool, bool]:
     """Computed columns need the plain ones, and constraints need both."""
-    return bool(_CONSTRAINT.match(part)), bool(re.search(r"(?i)\bAS\s*\(", part))
+    return bool(CONSTRAINT.match(part)), bool(re.search(r"(?i)\bAS\s*\(", part))
 
 
-def _table(head: str, parts: dict[int, str]) -> str:
-    return f"{head} (\n" + ",\n".join(f"  {parts[place]}" for place in sorted(parts)) + "\n)"
+def _table(table: TableText, parts: dict[int, str]) -> str:
+    return str(TableText(table.head, [parts[place] for place in sorted(parts)], ""))
 
 
 def _excerpt(sql: str) -> str:

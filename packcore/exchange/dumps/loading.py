@@ -65,12 +65,15 @@ def _storable(cells: Row, column: Column, table: Table, batch: Batch, dump: Dump
     name, kind = f"{table.key}.{column.name}", column.declared
     if _BINARY.search(kind.this.name) and not any(column.name in key for key in table.keys):
         dump.left_out["the binary values of"] += [name] if any(cells) else []
-        return tuple(None if cell is None else "" for cell in cells)
+        return ("" if column.not_null else None,) * len(cells)
     if kind.is_type(*exp.DataType.TEMPORAL_TYPES) and any(cell and cell.startswith("0000-00") for cell in cells):
         dump.left_out["zero dates, which become NULL, in"].append(name)
         return tuple(None if cell and cell.startswith("0000-00") else cell for cell in cells)
     if respell := _SPELLINGS.get((dump.dialect, kind.this)):
         return tuple(None if cell is None else respell(cell) for cell in cells)
+    if "" in cells and kind.is_type(*exp.DataType.NUMERIC_TYPES, *exp.DataType.TEMPORAL_TYPES):
+        dump.left_out["empty texts among numbers or dates, which become NULL, in"].append(name)
+        cells = tuple(cell or None for cell in cells)
     is_whole = column.storage_type.endswith(("INT", "INTEGER"))
     if is_whole and (odd := next((cell for cell in cells if cell and not _WHOLE.fullmatch(cell)), None)):
         raise batch.place.refusal(f'{name} is for whole numbers, but holds "{odd[:40]}". Mend it, or the type.')

@@ -20,13 +20,15 @@ _HINTS_OF_POSTGRES = r"\b(BIG)?SERIAL\b|\bAS IDENTITY\b|\bADD (CONSTRAINT|FOREIG
 _FOR_A_SERVER = (
     r"\\|\.|GO$|DELIMITER\b|(SET|RESET|USE|GRANT|REVOKE|ANALYZE|VACUUM|LOCK|UNLOCK|PRAGMA|BEGIN|START|COMMIT|END"
     r"|SELECT|SHOW|FLUSH|COMMENT|CHECKPOINT|REFRESH|CLUSTER)\b"
-    r"|(CREATE|ALTER|DROP)\s+(DATABASE|USER|ROLE|EXTENSION|DEFAULT\s+PRIVILEGES|TABLESPACE)\b"
+    r"|(CREATE|ALTER|DROP)\s+(DATABASE|USER|ROLE|DEFAULT\s+PRIVILEGES|TABLESPACE)\b"
     r"|ALTER\s.*\s(OWNER\s+TO|OWNED\s+BY|(DIS|EN)ABLE\s+(KEYS|TRIGGER)|CLUSTER\s+ON|REPLICA\s+IDENTITY)\b"
     r"|ALTER\s+INDEX\s|(INSERT\s+INTO|DELETE\s+FROM|CREATE\s+TABLE(\s+IF\s+NOT\s+EXISTS)?)\s+\W?sqlite_"
 )
 _KINDS_OF_CODE = "FUNCTION|PROCEDURE|TRIGGER|RULE|EVENT|AGGREGATE|POLICY"
 _CODE = rf"CREATE\s+(?:\w+\s+){{0,3}}?({_KINDS_OF_CODE})\s+(?:IF NOT EXISTS )?({NAME})"
-_VIEW_OPTIONS = re.compile(r"(?i)\s+(ALGORITHM\s*=\s*\w+|DEFINER\s*=\s*\S+|SQL\s+SECURITY\s+\w+)")
+_SERVER_OPTIONS = re.compile(
+    r"(?i)\s+(ALGORITHM\s*=\s*\w+|DEFINER\s*=\s*\S+|SQL\s+SECURITY\s+\w+)|,\s*AUTO_INCREMENT\s*=\s*\d+$"
+)
 
 
 def dialect_of(text: str) -> Dialect | None:
@@ -92,6 +94,8 @@ class _Reader:
             sql = self._without_storage_options(sql)
         sql = re.sub(r"(?i)^CREATE\s+MATERIALIZED\s+VIEW\b", "CREATE VIEW", sql).replace(" ON ONLY ", " ON ")
         sql = with_namespace(sql, self.namespace)
+        if (table := table_text(sql, self.dump.dialect)) and _match(r"PARTITION\s+BY\b", table.options):
+            sql = sql.removesuffix(table.options).rstrip()
         if found := _match(_CODE, sql):
             self.dump.left_out[f"{found[1].lower()}s"].append(bare(found[2]))
         elif found := _match(rf"ALTER\s.*\sATTACH\s+PARTITION\s+({NAME})", sql):
@@ -104,6 +108,9 @@ class _Reader:
     def _forget(self, name: str) -> None:
         """mysqldump makes a stand-in for each view, and drops it before it makes the view."""
         self.dump.definitions = [one for one in self.dump.definitions if bare(subject_of(one.sql)) != bare(name)]
+        self.dump.contents = [
+            one for one in self.dump.contents if not isinstance(one, Batch) or bare(one.table) != bare(name)
+        ]
 
     def _set_namespace(self, name: str, piece: Piece) -> None:
         self.namespace = "" if bare(name) in ("public", "pg_catalog", "$user") else name
@@ -114,7 +121,7 @@ class _Reader:
         """MySQL's say how a table is stored, but for its comment and its collation."""
         table = table_text(sql, "mysql")
         if not table or not table.options or re.search(r"(?i)\bSELECT\b", code_of(table.options, "mysql")):
-            return _VIEW_OPTIONS.sub("", sql)
+            return _SERVER_OPTIONS.sub("", sql)
         if comment := re.search(r"(?is)\bCOMMENT\s*=?\s*'(.*)'", table.options):
             self.dump.remarks[subject_of(sql)] = comment[1].replace("''", "'")
         collation = re.search(r"(?i)\bCOLLATE\s*=?\s*(\w+_(bin|cs))\b", table.options)

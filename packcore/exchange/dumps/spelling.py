@@ -13,6 +13,7 @@ _ABOUT = re.compile(
     r"(?is)(?:(?:CREATE|ALTER)\s+(?:\w+\s+){0,2}?(?:TABLE|VIEW)|CREATE\s+(?:UNIQUE\s+)?INDEX\s.*?\bON|INSERT\s+INTO)"
     rf"\s+(?:IF\s+(?:NOT\s+)?EXISTS\s+)?(?:ONLY\s+)?({NAME})"
 )
+CONSTRAINT = re.compile(r"(?i)(CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|KEY|INDEX|FULLTEXT|SPATIAL|EXCLUDE)\b")
 _REFERENCE = re.compile(rf"(?i)\bREFERENCES\s+({NAME})")
 _TABLE = re.compile(rf"(?is)(CREATE\s+(?:\w+\s+)?TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?{NAME})\s*\(")
 
@@ -21,6 +22,10 @@ class TableText(NamedTuple):
     head: str
     parts: list[str]
     options: str
+
+    def __str__(self) -> str:
+        body = ",\n".join(f"  {part}" for part in self.parts)
+        return f"{self.head} (\n{body}\n) {self.options}".rstrip()
 
 
 def table_text(sql: str, dialect: str) -> TableText | None:

@@ -12,7 +12,7 @@ from sqlglot import exp
 from packcore.exchange.dumps.cells import Typed, typed
 from packcore.exchange.dumps.dump import Batch, Dump, Piece, Place
 from packcore.exchange.dumps.links import Link, is_key, links_among, parents_first, primary_key
-from packcore.exchange.dumps.spelling import bare, subject_of
+from packcore.exchange.dumps.spelling import TableText, bare, subject_of
 from packcore.exchange.moments import Unclear, looks_like_date
 from packcore.grading.sheets import Sheet, read_sheet
 
@@ -106,8 +106,7 @@ def _definitions(tables: dict[str, _Table], dump: Dump) -> Iterator[Piece]:
             column, parent, target = (_sql_name(part, dump) for part in link[1:])
             parts.append(f"FOREIGN KEY ({column}) REFERENCES {parent} ({target})")
         dump.notes.append(f"{tables[name].path.name} is taken for {name} ({', '.join(parts)}).")
-        body = ",\n".join(f"  {part}" for part in parts)
-        yield Piece(Place(tables[name].path), f"CREATE TABLE {_sql_name(name, dump)} (\n{body}\n)")
+        yield Piece(Place(tables[name].path), str(TableText(f"CREATE TABLE {_sql_name(name, dump)}", parts, "")))
 
 
 def _joint_key(table: _Table, links: list[Link]) -> list[str]:
