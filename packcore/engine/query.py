@@ -10,7 +10,7 @@ from sqlglot import exp
 from packcore.engine import dialects
 from packcore.engine.limits import Limits
 from packcore.engine.parsing import Statement, parse
-from packcore.engine.schema import Schema
+from packcore.engine.schema import DEFAULT_NAMESPACES, Schema
 from packcore.verdict import Rejected, Verdict
 
 _TABLE_FUNCTIONS = {"range", "generate_series", "unnest", "json_each", "json_tree"}
@@ -46,6 +46,8 @@ def prepare(text: str, schema: Schema, limits: Limits | None = None) -> Query:
     try:
         parsed = parse(text, schema.dialect, limits)
         statements = [statement for statement in parsed if not _is_without_effect(statement.tree)]
+        if schema.dialect != dialects.NATIVE:
+            _require_no_scratch_work(statements)
         tree = _as_one_query(statements)
         for setting in filter(_is_search_path, (statement.tree for statement in parsed)):
             tree = _on_path(tree, re.findall(r"\w+", setting.sql().lower().partition("search_path")[2]), schema)
@@ -100,6 +102,22 @@ def _on_path(tree: exp.Expr, path: list[str], schema: Schema) -> exp.Expr:
     return tree
 
 
+def _require_no_scratch_work(statements: Sequence[Statement]) -> None:
+    """A function, an index, a variable or a table of its own may well be part of a right answer."""
+    if not statements or not isinstance(statements[-1].tree, exp.Query):
+        return
+    for statement in statements[:-1]:
+        tree = statement.tree
+        is_variable = isinstance(tree, exp.Set) and tree.find(exp.Parameter)
+        if is_variable or tree.args.get("into") or (isinstance(tree, exp.Create) and not _is_definition(tree)):
+            problem = f'It may be valid, but packcore cannot run "{statement.text[:40]}" before the query.'
+            raise Rejected(Verdict.UNSUPPORTED, problem)
+
+
+def _is_definition(tree: exp.Expr) -> bool:
+    return isinstance(tree, exp.Create) and tree.kind in ("VIEW", "TABLE") and isinstance(tree.expression, exp.Query)
+
+
 def _as_one_query(statements: Sequence[Statement]) -> exp.Expr:
     if not statements:
         raise Rejected(Verdict.ERROR, "There is no query in it.")
@@ -114,13 +132,19 @@ def _as_one_query(statements: Sequence[Statement]) -> exp.Expr:
     tree = queries[0].copy()
     own = tree.args.get("with_") or exp.With()
     tree.set("with_", exp.With(expressions=[*definitions, *own.expressions], recursive=own.args.get("recursive")))
+    names = {definition.alias.lower() for definition in definitions}
+    if len(names) < len(definitions):
+        raise Rejected(Verdict.UNSUPPORTED, "It may be valid, but packcore cannot run two views or tables of one name.")
+    for reference in tree.find_all(exp.Table):
+        if reference.name.lower() in names and reference.db.lower() in DEFAULT_NAMESPACES:
+            reference.set("db", None)
     return tree
 
 
 def _definitions(statements: Sequence[Statement]) -> Iterator[exp.CTE]:
     for statement in statements:
         tree = statement.tree
-        if isinstance(tree, exp.Create) and tree.kind in ("VIEW", "TABLE") and isinstance(tree.expression, exp.Query):
+        if _is_definition(tree):
             name = tree.this.find(exp.Table).this.copy()
             columns = [column.find(exp.Identifier).copy() for column in tree.this.expressions]
             yield exp.CTE(this=tree.expression.unnest().copy(), alias=exp.TableAlias(this=name, columns=columns))

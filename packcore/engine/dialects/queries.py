@@ -142,9 +142,6 @@ def _require_fit(field: Field, later: Type, scope: Scope) -> None:
 
 def _set_operation(node: exp.SetOperation, scope: Scope, place: Place) -> Rows:
     nodes.require_only(node, "this", "expression", "distinct", *_MODIFIERS)
-    for side in (node.this, node.expression):
-        if scope.rules.name == "sqlite" and isinstance(side, exp.Subquery):
-            raise invalid("SQLite allows no brackets around the parts of a set operation. Select from them instead.")
     if isinstance(node.this, exp.Select) and any(map(node.this.args.get, ("order", "limit"))):
         raise invalid(f"ORDER BY and LIMIT cannot come before {node.key.upper()}, unless that query is in brackets.")
     left, right = (query(side, scope.sibling(), place) for side in (node.this, node.expression))
@@ -152,9 +149,7 @@ def _set_operation(node: exp.SetOperation, scope: Scope, place: Place) -> Rows:
     fields, branches = _unify(left.fields, [*left.branches, *right.branches], bool(node.args.get("distinct")), scope)
     translated = type(node)(this=_branch(left.node), expression=_branch(right.node), distinct=node.args.get("distinct"))
     if isinstance(left.node, exp.SetOperation) and isinstance(node.this, exp.SetOperation):
-        # Left as written, INTERSECT binds more tightly in DuckDB, as it does everywhere but in SQLite.
-        is_flat = scope.rules.name != "sqlite" or not isinstance(node, exp.Intersect)
-        translated.set("this", left.node if is_flat else translated.this)
+        translated.set("this", left.node)  # sqlglot has put brackets wherever the dialect binds otherwise than DuckDB
     return Rows(translated, fields, branches)
 
 

@@ -143,6 +143,8 @@ class Scope:
 
     def resolve(self, column: exp.Column) -> Value:
         key, table = self.rules.folded(column.this), column.args.get("table")
+        if self.rules.name == "postgres" and key == "user" and not table and not column.this.args.get("quoted"):
+            raise unsupported('USER, which is the name of the connected role; a column is written "user"')
         is_unselected = False
         for scope in self.outwards():
             found = scope._qualified(table, key) if table else scope._bare(key, is_own=scope is self)
@@ -188,7 +190,9 @@ class Scope:
     def _no_column(self, column: exp.Column) -> Rejected:
         sources = [source for scope in self.outwards() for source in scope.sources]
         key, table = self.rules.folded(column.this), column.args.get("table")
-        if key in _HIDDEN_COLUMNS[self.rules.name]:
+        # An expression without an alias is named by its text, which we know only up to spacing and synonyms.
+        may_be_spelt = "(" in key and any("(" in own.key for source in sources for own in source.fields)
+        if key in _HIDDEN_COLUMNS[self.rules.name] or may_be_spelt:
             return unsupported(f'"{column.name}"')
         if table:
             named = [source for source in sources if source.key == self.rules.folded(table)]
@@ -212,7 +216,7 @@ class Scope:
 
 
 _HIDDEN_COLUMNS = {
-    "postgres": {"ctid", "xmin", "xmax", "cmin", "cmax", "tableoid", "user", "current_role", "system_user"},
+    "postgres": {"ctid", "xmin", "xmax", "cmin", "cmax", "tableoid", "current_role", "system_user"},
     "mysql": {"_rowid", "utc_date", "utc_time", "utc_timestamp"},
     "sqlite": {"rowid", "oid", "_rowid_"},
 }

@@ -34,6 +34,8 @@ def select(node: exp.Select, scope: Scope, place: Place, query: Translate) -> Ro
         first, *joins = from_clause(source.this, node.args.get("joins") or [], scope, query)
         translated = exp.Select(from_=exp.From(this=first), joins=joins)
     scope.windows = {scope.rules.folded(window.this): window for window in node.args.get("windows") or ()}
+    if not node.expressions and scope.rules.name == "postgres" and place != Place.TOP:
+        raise unsupported("a subquery without columns")
     items = select_list(node.expressions, scope)
     if where := node.args.get("where"):
         with scope.within("WHERE", Aliases.AFTER_COLUMNS if scope.rules.name == "sqlite" else Aliases.HIDDEN):
@@ -217,6 +219,11 @@ def _having(node: exp.Expr, keys: list[exp.Expr], items: list[Item], scope: Scop
 
 def _sort_key(key: exp.Expr, items: list[Item], scope: Scope) -> exp.Expr:
     """A position wherever there is one, which is how later steps know the key among the columns."""
+    if isinstance(key, exp.Collate) and scope.rules.name == "sqlite":  # it may follow a position or an alias
+        number = _item_for(key.this, items, scope, prefers_alias=True)
+        if number is not None:
+            written = items[number].written or exp.column(items[number].name)
+            key = exp.Collate(this=written.copy(), expression=key.expression.copy())
     number = _item_for(key, items, scope, prefers_alias=True)
     value = scope.value(key) if number is None else items[number].value
     if number is None:

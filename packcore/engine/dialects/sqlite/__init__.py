@@ -16,7 +16,9 @@ def _column(node: exp.Column, scope: Scope) -> Value:
     if node.this.args.get("quoted") and not node.table:
         key = scope.rules.folded(node.this)
         sees_alias = scope.clause != "SELECT" and key in scope.outputs
-        if not sees_alias and not any(block.columns_named(key) for block in scope.outwards()):
+        names = {column.field.key for block in scope.outwards() for column in block.visible}
+        may_be_spelt = "(" in key and any("(" in name for name in names)
+        if not sees_alias and key not in names and not may_be_spelt:
             return Value(nodes.string(node.name), LITERAL)
     return expressions.column(node, scope)
 
