@@ -11,9 +11,9 @@ ALL_ANSWERS = BIG_ANSWERS | {("ann", "counts"), ("bob", "counts")}
 
 
 def to_run(built):
-    return {line.split()[1] for line in built.doit("list", "-s", "--all").splitlines() if line.startswith("R ")} - {
-        "verify"
-    }
+    """Of the default build's tasks."""
+    names = (line.split()[1] for line in built.doit("list", "-s", "--all").splitlines() if line.startswith("R "))
+    return {name for name in names if not name.startswith(("verify", "bundle"))}
 
 
 def test_list_and_info_see_an_edit_upstream(built):
