@@ -1,4 +1,6 @@
 import json
+import os
+import re
 
 import pytest
 
@@ -11,6 +13,7 @@ from packcore.engine.script import loaded
 from packcore.engine.session import Script, State
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected
+from tests.servers import postgres_programs, postgres_server
 from tests.sessions import cases
 
 LIMITS = Limits()
@@ -50,3 +53,31 @@ def test_rows_that_are_written_out_load_back(dialect, type, value):
     schema = schema_of(Domain(description="", ddl=f"CREATE TABLE t (a {type})", dialect=dialect))
     rows = loaded(f"INSERT INTO t VALUES ({value})", schema, LIMITS).dump()
     assert loaded(inserts_of(rows, schema), schema, LIMITS).dump() == rows != {}
+
+
+@pytest.fixture(scope="module")
+def server():
+    if not postgres_programs() and not os.environ.get("CI"):
+        pytest.skip("PostgreSQL is not installed")
+    with postgres_server() as url:
+        yield url
+
+
+def on_server(url, case):
+    """The last statement's rows, or None if the script is refused."""
+    psycopg = pytest.importorskip("psycopg")
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"DROP SCHEMA public CASCADE; CREATE SCHEMA public; {case.ddl}; {case.rows}")
+        try:
+            cursors = [connection.execute(text) for text in re.split(r";\s", case.script)]
+        except psycopg.Error:
+            return None
+        return cursors[-1].fetchall()
+
+
+def test_the_postgres_cases_say_what_the_server_does(server):
+    for case in cases():
+        is_our_refusal = case.outcome.startswith(("unsupported", "limit")) or "not allowed" in case.outcome
+        if case.dialect == "postgres" and not is_our_refusal:
+            rows = on_server(server, case)
+            assert same_rows(rows, case.outcome) if case.outcome.startswith("[") else rows is None, case.title

@@ -39,7 +39,7 @@ def files_of(drafted: DraftedSolutions, task: Task, pack: Pack, own: Sequence[So
 
 
 def takes_wishes(task: Task) -> bool:
-    return task.kind == "select" and task.data == "generated" and not task.setup
+    return task.data == "generated"
 
 
 def problems_in(drafted: DraftedSolutions, own: Solutions, names: Names) -> Iterator[str]:
