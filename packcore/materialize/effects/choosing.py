@@ -52,7 +52,7 @@ class Chooser:
         found = {
             mutant.label: self._with({id(step.statement): mutant.tree})
             for step in self.scripts.reference.steps
-            if step.tree.find(*WRITES)
+            if _writes_rows(step.tree)
             for mutant in mutants(step.tree, self.scripts.schema)
         }
         return [Negative(label=label, sql=sql) for label, sql in found.items()]
@@ -120,7 +120,7 @@ class Chooser:
         """The reference with all that it rounds moved by a hair, as floating point might."""
         twins = {}
         for way, factor in (("up", 1 + _NUDGE), ("down", 1 - _NUDGE)):
-            steps = [step for step in self.scripts.reference.steps if isinstance(step.tree, WRITES)]
+            steps = [step for step in self.scripts.reference.steps if _writes_rows(step.tree)]
             trees = {id(step.statement): _nudged(step.tree, factor) for step in steps if step.tree.find(exp.Round)}
             if trees:
                 twins[f"rounding a half {way}"] = Script(self._with(trees), self.exercise.schema.dialect)
@@ -132,6 +132,10 @@ class Chooser:
         return ";\n".join(
             (statements | {key: tree.sql(self.exercise.schema.dialect) for key, tree in trees.items()}).values()
         )
+
+
+def _writes_rows(tree: exp.Expr) -> bool:
+    return bool(tree.find(*WRITES) or (isinstance(tree, exp.Create) and tree.kind == "TABLE" and tree.expression))
 
 
 def _nudged(tree: exp.Expr, factor: Decimal) -> exp.Expr:
