@@ -70,10 +70,12 @@ class Desk:
         return self.outlines[task]
 
     def load(self, task: str, workers: Workers) -> None:
-        """Has a worker set the task up, by a first answer that means nothing."""
-        self.run(task, "SELECT 1", workers)
-        if exam := self.offer.exams.get(task):
-            workers.call(judge_all, exam, [Request("SELECT 1", tuple(check.name for check in exam.checks))])
+        """Has a worker set the task up. Much of that is done only once an answer gets as far as the reference does."""
+        exam = self.offer.exams[task]
+        made, checks = exam.generated.materialization, tuple(check.name for check in exam.checks)
+        texts = [made.solution_sql, *(negative.sql for negative in made.negatives[-1:])]
+        workers.call(judge_all, exam, [Request(text, checks) for text in texts])
+        self._preview(task, "SELECT 1", workers)
 
     def run(self, task: str, text: str, workers: Workers) -> Feedback:
         public, preview = self.public.tasks[task], self._preview(task, text, workers)
