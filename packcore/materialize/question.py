@@ -22,9 +22,6 @@ from packcore.verdict import Rejected
 def question_of(pack: Pack, task: Task, schema: Schema) -> tuple[Question, dict[str, Ranked]]:
     """The task's right solutions, and its wrong ones by label. Refuses with all that is wrong in any of them."""
     solutions = pack.solutions[task.id]
-    if task.kind != "select":
-        problem = f"Only select tasks can be materialized so far. Remove this {task.kind} task."
-        raise Refusal(Fault(pack.folder / "tasks.json", f"[{task.id}].kind", problem))
     if solutions.reference is None:
         raise Refusal(
             Fault(pack.folder / "solutions" / f"{task.id}.sql", "", "The task has no reference. Write it here.")

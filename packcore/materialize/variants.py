@@ -1,6 +1,6 @@
 """Chooses the few databases of a task that are worth a name."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from sqlglot import exp
@@ -16,7 +16,7 @@ from packcore.materialize.cases import Case
 from packcore.materialize.ground import Ground
 from packcore.pack.sweep import Database
 
-_TRIES = 24
+TRIES = 24
 _MOST_TARGETED = 6
 
 
@@ -26,16 +26,14 @@ def generated_sample(
     """The pack's own sample if the task has a telling result on it, else one drawn around the task's literals."""
     shared = _cases(question, [candidates.pack_sample(ground)])
     if not any(not case.is_barren and len(case.answer.rows) >= min(2, _most_rows(cases)) for case in shared):
-        shared += _cases(question, candidates.realistic(ground, trees, seed, _TRIES))
+        shared += _cases(question, candidates.realistic(ground, trees, seed, TRIES))
     if all(case.is_barren for case in shared) and not all(case.is_barren for case in cases):
         shared = sorted(cases, key=lambda case: -case.size)
     return _unsorted(max(shared or cases, key=_telling), question, ground, seed)
 
 
-def with_quotas(
-    question: Question, ground: Ground, trees: Sequence[exp.Expr], seed: int, quotas: Mapping[str, int]
-) -> Case | None:
-    cases = _cases(question, candidates.realistic(ground, trees, seed, _TRIES, quotas))
+def most_telling(question: Question, ground: Ground, databases: Sequence[Database], seed: int) -> Case | None:
+    cases = _cases(question, databases)
     return _unsorted(max(cases, key=_telling), question, ground, seed) if cases else None
 
 

@@ -14,11 +14,11 @@ from packcore.materialize import candidates
 from packcore.materialize.checklist import checks_for
 from packcore.materialize.effects.choosing import Case, Chooser
 from packcore.materialize.effects.databases import drawn_for
-from packcore.materialize.effects.packing import Made, named_data, packed, variant_of
 from packcore.materialize.effects.scripts import scripts_of
 from packcore.materialize.effects.sweeping import view_sweep
-from packcore.materialize.effects.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.materialize.ground import Ground, ground_of
+from packcore.materialize.packing import Made, named_data, packed, variant_of
+from packcore.materialize.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.pack.generated import Generated
 from packcore.pack.materialization import AUTHOR, SAMPLE, SWEEP, TARGETED, Check, Expected, Params, Variant
 from packcore.pack.pack import Pack

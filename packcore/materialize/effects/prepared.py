@@ -19,13 +19,13 @@ from packcore.faults import Fault, Refusal
 from packcore.materialize import candidates, generator
 from packcore.materialize.checklist import checks_for
 from packcore.materialize.effects.databases import drawn_for
-from packcore.materialize.effects.packing import Made, named_data, packed, variant_of
 from packcore.materialize.effects.scripts import author_bench, setup_of
-from packcore.materialize.effects.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.materialize.ground import Ground, ground_of
 from packcore.materialize.negatives import mutants_of
 from packcore.materialize.outcomes import sweep_outcome
+from packcore.materialize.packing import Made, holds_sample, named_data, packed, variant_of
 from packcore.materialize.question import question_of
+from packcore.materialize.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.pack.generated import Generated
 from packcore.pack.materialization import AUTHOR, SAMPLE, SWEEP, Variant
 from packcore.pack.pack import Pack
@@ -57,9 +57,9 @@ class _Generator:
     def generated(self) -> Generated:
         made = list(self._authored())
         if self.task.data == "generated":
-            made += list(self._wished(_has_sample(made)))
-            made += list(self._swept(_has_sample(made)))
-        if not _has_sample(made):
+            made += list(self._wished(holds_sample(made)))
+            made += list(self._swept(holds_sample(made)))
+        if not holds_sample(made):
             problem = "It fails on every database, or the task has no one answer after it. Add rows in data/sample.sql."
             raise Refusal(Fault(self.pack.folder / "tasks.json", f"[{self.task.id}].setup", problem))
         made.sort(key=lambda one: one.variant.kind != SAMPLE)
@@ -102,10 +102,6 @@ class _Generator:
         answers = self.question.answers(prepared, generated) if prepared else []
         cases = [(rows, answer) for rows, answer in zip(prepared, answers, strict=True) if isinstance(answer, Result)]
         return sorted(cases, key=lambda case: not case[1].rows)
-
-
-def _has_sample(made: list[Made]) -> bool:
-    return any(one.variant.kind == SAMPLE for one in made)
 
 
 def _set_up(databases: list[Database], setup: Script, ground: Ground) -> Iterator[Database]:

@@ -22,6 +22,10 @@ def variant_of(id: str, kind: str, seed: int | None, database: Database) -> Vari
     return Variant(id=id, kind=kind, seed=seed, quotas={key: len(rows) for key, rows in database.items()})
 
 
+def holds_sample(made: Sequence[Made]) -> bool:
+    return any(one.variant.kind == SAMPLE for one in made)
+
+
 def named_data(pack: Pack, ground: Ground) -> Iterator[tuple[str, str, Source]]:
     """The author's files, the sample first: each one's variant id, its name, and its text."""
     for name in sorted(ground.authored, key=lambda name: name != SAMPLE):

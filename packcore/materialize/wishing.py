@@ -1,4 +1,4 @@
-"""The seeds and sizes that an author asks of a script's variants."""
+"""The seeds and sizes that an author asks of a task's variants."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,20 +17,18 @@ from packcore.pack.tasks import Task, VariantWish
 from packcore.pack.wishes import wishes_for
 from packcore.verdict import Rejected
 
-_TRIES = 8
-
 
 def seed_of(pack: Pack, task: Task, variant: str) -> int:
     seed = _wish(pack, task, variant).seed
     return int(digest([task.id, variant])[:7], 16) if seed is None else seed
 
 
-def sweep_size(pack: Pack, task: Task) -> int:
-    return _wish(pack, task, SWEEP).quotas.get("databases", SWEEP_SIZE)
+def sweep_size(pack: Pack, task: Task, usual: int = SWEEP_SIZE) -> int:
+    return _wish(pack, task, SWEEP).quotas.get("databases", usual)
 
 
 def wished(
-    pack: Pack, task: Task, ground: Ground, trees: Sequence[exp.Expr], has_sample: bool
+    pack: Pack, task: Task, ground: Ground, trees: Sequence[exp.Expr], has_sample: bool, tries: int = 8
 ) -> Iterator[tuple[str, str, int, list[Database]]]:
     """Each named variant's id, kind and seed, with databases to choose it from. Sizes are those before the setup."""
     for wish in (wish for wish in wishes_for(task, pack.solutions[task.id]) if wish.id != SWEEP):
@@ -41,7 +39,7 @@ def wished(
         except Rejected as rejected:
             raise _refusal(pack, task, wish.id, rejected.message) from rejected
         seed, kind = seed_of(pack, task, wish.id), SAMPLE if wish.id == SAMPLE else QUOTA
-        yield wish.id, kind, seed, candidates.realistic(ground, trees, seed, _TRIES, quotas)
+        yield wish.id, kind, seed, candidates.realistic(ground, trees, seed, tries, quotas)
 
 
 def unmet_wish(pack: Pack, task: Task, variant: str) -> Refusal:
