@@ -47,6 +47,6 @@ def _on_tables(view: View, schema: Schema) -> exp.Expr:
     for reference in list(query.find_all(exp.Table)):
         if isinstance(inner := schema.find(reference), View) and reference.name.lower() not in own_names:
             alias = reference.args.get("alias") or exp.TableAlias(this=reference.this)
-            alias.set("columns", alias.columns or [exp.to_identifier(name) for name in inner.columns])
+            alias.set("columns", alias.columns or [exp.to_identifier(name, quoted=True) for name in inner.columns])
             reference.replace(exp.Subquery(this=_on_tables(inner, schema), alias=alias))
     return query

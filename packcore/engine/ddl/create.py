@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from packcore.engine.ddl.lookup import excerpt, existing, invalid, names_in, table_in, unsupported
 from packcore.engine.ddl.parts import add, add_index, index_on
+from packcore.engine.dialects.rules import folded_as_postgres
 from packcore.engine.schema import Column, ForeignKey, Schema, Table, View, key_of, sequence_key
 
 _BEYOND_US = (exp.InheritsProperty, exp.PartitionedOfProperty, exp.MaterializedProperty)
@@ -72,7 +73,8 @@ def _create_table(statement: exp.Create, schema: Schema) -> None:
 
 def _create_view(statement: exp.Create, query: exp.Expr, schema: Schema) -> None:
     if is_wanted(statement, schema):
-        names = tuple(column.name for column in statement.this.expressions)
+        listed = [next(column.find_all(exp.Identifier)) for column in statement.this.expressions]
+        names = tuple(folded_as_postgres(name) if schema.dialect == "postgres" else name.name for name in listed)
         select = query if isinstance(query, exp.Query) else exp.select("*").from_(query.copy())
         view = View(table_in(statement.this), select, names, is_temporary=is_temporary(statement))
         schema.views[view.key] = view

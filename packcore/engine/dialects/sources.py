@@ -148,7 +148,7 @@ def _relation(node: exp.Table, scope: Scope, query: Translate) -> tuple[exp.Expr
         return table_node(relation, node), Source("", "", table_fields(relation, scope), relation)
     fields = query(relation.query, Scope(scope.rules, scope.schema), Place.TOP).fields
     for position, name in enumerate(relation.columns[: len(fields)]):
-        fields[position] = Field(scope.rules.folded(exp.to_identifier(name, quoted=False)), name, fields[position].type)
+        fields[position] = Field(scope.rules.folded(exp.to_identifier(name, quoted=True)), name, fields[position].type)
     return table_node(relation, node), Source("", "", fields)
 
 
