@@ -219,6 +219,18 @@ def test_the_ddl_may_create_a_schema(course):
     assert verdict(course, "all", "SELECT DISTINCT id FROM shop.items") == "failed"
 
 
+def test_an_array_holds_the_references_literals(course):
+    ddl = "CREATE TABLE posts (id INTEGER PRIMARY KEY, tags TEXT[] NOT NULL);"
+    materialized(course, {"sql": "SELECT id FROM posts WHERE 'sql' = ANY(tags)"}, ddl=ddl, dialect="postgres")
+    assert verdict(course, "sql", "SELECT id FROM posts WHERE tags[1] = 'sql'") == "failed"
+
+
+@pytest.mark.parametrize("bound", ["n/a", float("nan")])
+def test_a_bound_that_is_no_value_of_the_column_is_refused(course, bound):
+    course.add_pack("shop", SHOP_DDL, {"big": BIG}, columns={"orders.total": {"min": bound}})
+    assert "orders.total" in course.packcore("approve", "shop", fails=True)
+
+
 def test_a_negative_that_survives_fails_the_build(course):
     course.write("packs/shop/solutions/big.wrong-same.sql", BIG.replace(">= 100", "> 99.99"))
     assert "big.wrong-same.sql: This negative passes every check" in materialized(course, {"big": BIG}, fails=True)

@@ -1,5 +1,6 @@
 """Values for tiny databases: few enough to collide, and crowded around the task's literals."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -171,6 +172,10 @@ def _near(family: Family, literals: list[Literal], column: Column) -> Iterator[s
         if family == Family.TIMESTAMP:
             shifts += [timedelta(seconds=-1), timedelta(hours=12), timedelta(days=1, seconds=-1)]
         yield from (str(moment + shift) for moment in _moments(literals) for shift in shifts)
+    elif family == Family.ARRAY:
+        items = [json.dumps(str(literal), ensure_ascii=False) for literal in literals[:6]]
+        yield from (f"[{item}{more}]" for item in items for more in ("", f", {items[0]}", ", 1"))
+        yield from (f"[1, {item}]" for item in items)
     elif family == Family.TEXT:
         # A number beside a text column is a length: `length(code) = 3`.
         lengths = [int(n) + step for n in _numbers(literals) if 1 < n < 40 for step in (-1, 0, 1)]

@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from sqlglot import exp
+
 from packcore.engine import dialects
+from packcore.engine.batch import scratch
 from packcore.engine.ddl import schema_of
 from packcore.engine.facts import table_named, with_facts
 from packcore.engine.legality import Rule, rules_of, violations
@@ -51,6 +54,7 @@ def _ground(domain: Domain, data: tuple[tuple[str, Source], ...], path: Path) ->
     authored = {name: sandbox.dump() for name, sandbox in sandboxes.items()}
     try:
         schema = with_facts(domain, list(authored.values()), path)
+        _require_fitting_values(domain, schema, path)
         rules = _running_rules(schema, path)
         fixed, cyclic = _fixed(domain, schema, authored, path), set(_cyclic(domain, schema, path))
     except Refusal as refusal:
@@ -91,6 +95,20 @@ def _require_running_ddl(domain: Domain, path: Path) -> None:
         raise Refusal(Fault(path, "ddl", f"It does not run: {str(rejected).rstrip('.')}. {step}")) from rejected
     if not schema.tables:
         raise Refusal(Fault(path, "ddl", "It creates no table. Add a CREATE TABLE statement."))
+
+
+def _require_fitting_values(domain: Domain, schema: Schema, path: Path) -> None:
+    faults = []
+    for name, facts in domain.columns.items():
+        table_name, _, column = name.lower().rpartition(".")
+        storage = table_named(table_name, schema).columns[column].storage.partition(" COLLATE ")[0]
+        listed = facts.values if isinstance(facts.values, tuple) else ()
+        for text in (value for value in (facts.min, facts.max, *listed) if isinstance(value, str)):
+            cast = f"SELECT TRY_CAST({exp.Literal.string(text).sql(dialects.NATIVE)} AS {storage}) IS NULL"
+            if scratch(schema, AUTHOR_LIMITS).execute(cast).rows[0][0]:
+                faults.append(Fault(path, f"columns.{name}", f'"{text}" is no value of this column\'s type. Mend it.'))
+    if faults:
+        raise Refusal(*faults)
 
 
 def _running_rules(schema: Schema, path: Path) -> list[Rule]:

@@ -4,13 +4,13 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, FiniteFloat
 
 from packcore.documents import Document
 from packcore.pack.fields import Id, Span, Text
 
 Dialect = Literal["duckdb", "postgres", "mysql", "sqlite"]
-Bound = int | float | str
+Bound = int | FiniteFloat | str
 
 
 class Objective(Document):
