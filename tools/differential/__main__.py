@@ -96,7 +96,7 @@ def answers(arguments, real):
 def replay(arguments, real):
     """A counterexample holds if, on its rows, the real server gives the answer another result than the reference."""
     course, tally = load_course(arguments.course), Counter()
-    for pack in course.graded:
+    for pack in [pack for pack in course.graded if pack.name in (arguments.packs or [pack.name])]:
         command = [sys.executable, "-m", "packcore", "explain", pack.name, "--json"]
         printed = subprocess.run(command, cwd=arguments.course, capture_output=True, check=True).stdout
         for shown in map(json.loads, printed.splitlines()):
@@ -169,6 +169,7 @@ def main():
     add("--most", type=int, help="answers taken from each task")
     add = command(replay)
     add("course", type=Path)
+    add("--packs", nargs="+", help="only these")
     add("--corpus", type=Path, help="also count the verdicts of the answers that it marks as running on MySQL")
     arguments = parser.parse_args()
     with real_servers() as real:

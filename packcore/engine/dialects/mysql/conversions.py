@@ -139,11 +139,19 @@ def comparable(values: list[Value]) -> list[exp.Expr]:
     if kinds & {*MOMENTS} and all(
         value.kind not in (*NUMBERS, Kind.BOOL) or _is_date_number(value) for value in values
     ):
-        return [as_moment(value).node for value in values]
-    numbers = [as_number(value) for value in values]
+        return [_surely_moment(value) for value in values]
+    numbers = [as_number(as_moment(value) if kinds & {*MOMENTS} and value.kind in TEXTS else value) for value in values]
     if Kind.NUMERIC in kinds:
         return [nodes.settled(value) if value.kind != Kind.FLOAT else value.node for value in numbers]
     return [value.node for value in numbers]
+
+
+def _surely_moment(value: Value) -> exp.Expr:
+    """Compared with a date, a text that is none is an error in some versions, and the earliest date in others."""
+    if value.kind not in TEXTS or value.constant is not None:
+        return as_moment(value).node
+    doubt = nodes.raising("a comparison of a date with a text that is no date", is_sure=False)
+    return nodes.fill("CASE WHEN $1 IS NOT NULL THEN coalesce(TRY_CAST($1 AS TIMESTAMP), $2) END", value.node, doubt)
 
 
 def _is_date_number(value: Value) -> bool:

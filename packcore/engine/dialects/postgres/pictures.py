@@ -3,9 +3,8 @@
 import re
 from functools import partial
 
-from sqlglot import exp
-
 from packcore.engine.dialects import calls, formats, nodes
+from packcore.engine.dialects.postgres import digits
 from packcore.engine.dialects.postgres.conversions import argument, as_interval
 from packcore.engine.dialects.refusals import unsupported
 from packcore.engine.dialects.rules import Function
@@ -49,7 +48,7 @@ _ORDINAL = (
     "CASE WHEN ({0}) % 100 IN (11, 12, 13) OR ({0}) % 10 NOT IN (1, 2, 3) THEN 'th' "
     "ELSE list_extract(list_value('st', 'nd', 'rd'), ({0}) % 10) END"
 )
-_NUMBER = re.compile(r"(?i)(FM)?([$€₽]?)([09][09,G]*)(?:[.D]([09]+))?(%?)")
+_NEGATIVE = nodes.raising("to_char of a negative interval", is_sure=False)
 
 
 def _to_char(arguments: list[Value], scope: Scope) -> Value:
@@ -57,7 +56,7 @@ def _to_char(arguments: list[Value], scope: Scope) -> Value:
         return calls.from_catalog("to_char", arguments, scope)
     value, picture = arguments[0], arguments[1].constant
     if value.kind in NUMBERS:
-        return Value(_number(value, picture), TEXT)
+        return Value(digits.pictured(value, picture), TEXT)
     if value.kind not in (*MOMENTS, Kind.TIME, Kind.INTERVAL):
         return calls.from_catalog("to_char", arguments, scope)
     pieces = list(_PIECE.finditer(picture))
@@ -68,9 +67,6 @@ def _to_char(arguments: list[Value], scope: Scope) -> Value:
     span = nodes.fill("CASE WHEN $1 < to_days(0) THEN $2 ELSE $1 END", as_interval(value).node, _NEGATIVE.copy())
     parts = [_piece(piece, False) if piece[2] else f"CAST({_quoted(_plain(piece))} AS TEXT)" for piece in pieces]
     return Value(nodes.fill(" || ".join(["left(CAST($1 AS TEXT), 0)", *parts]), span), TEXT)
-
-
-_NEGATIVE = nodes.raising("to_char of a negative interval", is_sure=False)
 
 
 def _quoted(text: str) -> str:
@@ -99,40 +95,10 @@ def _piece(piece: re.Match[str], is_moment: bool) -> str:
     if is_moment and code in _STRFTIME and not is_trimmed and not ordinal:
         return _STRFTIME[code]
     number, width = _COUNTED[code]
-    digits = f"printf('%0{1 if is_trimmed and code not in ('MS', 'US') else width}d', {number})"
+    filled = f"printf('%0{1 if is_trimmed and code not in ('MS', 'US') else width}d', {number})"
     if not ordinal:
-        return digits
-    return f"{digits} || {'upper' if ordinal.isupper() else ''}({_ORDINAL.format(number)})"
-
-
-def _number(value: Value, picture: str) -> exp.Expr:
-    """A sign's place, digits in threes, and a fraction. FM drops the padding, and zeros that stand under a 9."""
-    found = _NUMBER.fullmatch(picture)
-    whole = found[3].upper().replace("G", ",") if found else ""
-    if not found or not re.fullmatch(r"[09]+|[09]{1,3}(,[09]{3})+", whole) or value.kind == Kind.REAL:
-        raise unsupported(f"to_char of this number with '{picture}'")
-    is_trimmed, fraction, places = bool(found[1]), found[4] or "", whole.replace(",", "")
-    scale, least = len(fraction), max(len(places.lstrip("9")), int(not fraction))
-    exact = (
-        nodes.fill(f"printf('%.{scale}f', $1)", value.node)
-        if value.kind == Kind.FLOAT
-        else nodes.rounded(value, nodes.number(scale))
-    )
-    digits = "ltrim(split_part(CAST(abs(n) AS TEXT), '.', 1), '0')"
-    digits = f"repeat('0', {least} - length({digits})) || {digits}"
-    if "," in whole:
-        digits = rf"ltrim(reverse(regexp_replace(reverse({digits}), '(\d{{3}})', '\1,', 'g')), ',')"
-    text = f"CASE WHEN n < 0 THEN '-' ELSE '' END || {digits}"
-    if fraction:
-        tail, kept = "split_part(CAST(n AS TEXT), '.', 2)", len(fraction.rstrip("9")) if is_trimmed else scale
-        text += f" || '.' || left({tail}, {kept}) || rtrim(substr({tail}, {kept + 1}), '0')"
-        text = f"CASE WHEN n = 0 THEN '0.' ELSE {text} END" if not kept and not least else text
-    if not is_trimmed:
-        text = f"lpad({text}, {1 + len(whole) + bool(fraction) + scale}, ' ')"
-    overflow = " " * (not is_trimmed) + re.sub("[09]", "#", whole + "." * bool(fraction) + fraction)
-    signed = f"CASE WHEN n < 0 THEN '-{overflow.lstrip()}' ELSE '{overflow}' END"
-    text = f"'{found[2]}' || CASE WHEN abs(n) >= 1e{len(places)} THEN {signed} ELSE {text} END || '{found[5]}'"
-    return nodes.let("n", nodes.cast(exact, f"DECIMAL(38, {scale})"), text)
+        return filled
+    return f"{filled} || {'upper' if ordinal.isupper() else ''}({_ORDINAL.format(number)})"
 
 
 def _read(name: str, type: Type, arguments: list[Value], scope: Scope) -> Value:
