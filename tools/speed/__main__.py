@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from tools.speed import exporting, grading, scale, serving
+from tools.speed import effects, exporting, grading, scale, serving
 
-PARTS = {"grading": grading, "scale": scale, "exporting": exporting, "serving": serving}
+PARTS = {"grading": grading, "effects": effects, "scale": scale, "exporting": exporting, "serving": serving}
 
 
 def main() -> None:
