@@ -18,7 +18,7 @@ def postgres_programs():
 
 
 @contextmanager
-def postgres_server():
+def postgres_server(*initdb_options):
     """The URL of a superuser's connection. PostgreSQL refuses to run as root, so root runs it as nobody."""
     programs, user = postgres_programs(), "nobody" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory(prefix="pg") as folder:
@@ -29,7 +29,8 @@ def postgres_server():
             command = [programs / program, "-D", f"{folder}/data", *arguments]
             subprocess.run(command, user=user, cwd=folder, check=True, capture_output=True)
 
-        run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync")
+        usual = "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"
+        run("initdb", *usual, *initdb_options)
         options = f"-k {folder} -c listen_addresses= -c fsync=off -c timezone=UTC"
         run("pg_ctl", "start", "--wait", "--log", f"{folder}/log", "--options", options)
         try:

@@ -79,7 +79,7 @@ ESCAPES = [
 def superuser():
     if not postgres_programs() and not os.environ.get("CI"):
         pytest.skip("PostgreSQL is not installed")
-    with postgres_server() as url:
+    with postgres_server("--locale-provider=icu", "--icu-locale=en") as url:
         with psycopg.connect(url, autocommit=True) as connection:
             connection.execute("CREATE ROLE grader LOGIN CREATEROLE CREATEDB")
             connection.execute("CREATE SCHEMA teacher AUTHORIZATION grader; SET ROLE grader")
@@ -173,3 +173,19 @@ def test_what_a_killed_run_left_is_dropped_by_the_next(club, env, superuser):
 
 def test_verify_cross_checks_the_references(club, env):
     assert "verified" in club.doit("verify", env=env)
+
+
+def test_a_reference_that_differs_there_sends_every_answer_there(course, env):
+    """This server sorts as a dictionary does. Without a collation, the embedded engine sorts by bytes."""
+    reference = "SELECT w FROM t WHERE w < 'a'"
+    course.add_pack("words", "CREATE TABLE t (w TEXT NOT NULL)", {"early": reference}, dialect="postgres")
+    course.write("packs/words/data/sample.sql", "INSERT INTO t VALUES ('Zed'), ('1'), ('b')")
+    course.write("homework/words/same/early.sql", reference)
+    course.write("homework/words/bytes/early.sql", "SELECT w FROM t WHERE ascii(w) < 97")
+    course.packcore("approve", "words")
+    course.doit()
+    assert course.verdicts() == {("same", "early"): "passed", ("bytes", "early"): "passed"}
+    course.write("course.toml", 'postgres_url_env = "COURSE_DB"')
+    course.doit(env=env)
+    assert course.verdicts() == {("same", "early"): "passed", ("bytes", "early"): "failed"}
+    assert "the reference gives another result" in course.doit("verify", env=env, fails=True)

@@ -54,7 +54,7 @@ def verify(folder: Path, limits: Limits, server: str | None, workers: Workers) -
             generated = fresh_generated(pack, task_id)
             yield from disproofs(pack, exam := Exam(pack.domain, generated, limits, server), workers)
             if exam.has_server and (found := workers.call(jobs.disagreement, exam)):
-                step = "Until it is written so that both agree, every answer is graded on the server, which is slow."
+                step = "So its answers are graded there, slowly. Reword it, or name the collation in domain.json."
                 yield Fault(path, "solution_sql", f"{found} {step}")
             for variant in workers.call(jobs.moved_outcomes, pack.domain, generated):
                 problem = f"The reference no longer gives this outcome. Run `packcore upgrade {pack.name}`."

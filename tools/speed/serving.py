@@ -88,7 +88,9 @@ def lesson(server: Server, seconds: float, pause: float, seed: str, is_killed: b
             task, made = chance.choice(list(server.tasks.items()))
             wrong = [negative["sql"] for negative in made["negatives"]]
             sql = chance.choice(wrong) if wrong and chance.random() < 0.5 else made["solution_sql"]
-            text, due = f"-- {student}, {seed} {number}\n{sql}", first + number * pause
+            # Inside the query too, or the judge would know it for one that it has already run.
+            mark, due = f"/* {student}, {seed} {number} */", first + number * pause
+            text = mark + sql.replace("SELECT", f"SELECT {mark}")
             time.sleep(max(due - time.perf_counter(), 0))
             with suppress(*([OSError, http.client.HTTPException] if is_killed else [])):
                 status, reply = server.submit(student, task, text)
