@@ -236,6 +236,7 @@ def _sorted(node: exp.Expr, rows: Rows, scope: Scope) -> Rows:
         if not all(key.this.is_int for key in keys):
             rows = rows._replace(node=_select_all(rows.node))
         rows.node.set("order", exp.Order(expressions=keys))
+        rows = rows._replace(order=selects.sorted_fields(keys))
     selects.limit(node, rows.node, scope)
     return rows
 

@@ -118,6 +118,11 @@ def ordered(key: exp.Expr, this: exp.Expr) -> exp.Expr:
     return exp.Ordered(this=this, desc=key.args.get("desc"), nulls_first=key.args.get("nulls_first"))
 
 
+def sorted_fields(keys: list[exp.Expr]) -> tuple[tuple[int, bool], ...]:
+    """The positions among translated sort keys, and whether each descends."""
+    return tuple((int(key.this.name) - 1, bool(key.args.get("desc"))) for key in keys if key.this.is_int)
+
+
 def _is_dual(source: exp.Expr, scope: Scope) -> bool:
     return scope.rules.name == "mysql" and isinstance(source, exp.Table) and source.name.lower() == "dual"
 
@@ -244,7 +249,7 @@ def _order_by(
     with scope.within("ORDER BY", _late_aliases(scope)):
         keys = [ordered(key, _sort_key(part, items, scope)) for key in order.expressions for part in _parts(key, scope)]
     translated.set("order", exp.Order(expressions=keys))
-    return tuple((int(key.this.name) - 1, bool(key.args.get("desc"))) for key in keys if key.this.is_int)
+    return sorted_fields(keys)
 
 
 def _parts(key: exp.Expr, scope: Scope) -> list[exp.Expr]:
