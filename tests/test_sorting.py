@@ -95,6 +95,12 @@ CASES = {
     "an empty template beside the answer": ({"t1.sql": "-- here", "task1.txt": A}, {"t1": A}),
     "a task that the pack lacks": ({"t9.sql": A}, {}),
     "notes": ({"t1.sql": A, "note.txt": "Sorry, late", "README.md": "", "t1.sql.bak": B}, {"t1": A}),
+    "notes with SQL": ({"t1.sql": A, "notes.sql": f"{B};\n{C}", "my notes.pdf": "", "old/": ""}, {"t1": A}),
+    "answers marked in notes": ({"notes.sql": f"-- Task 1\n{A};\n-- Task 2\n{B}"}, {"t1": A, "t2": B}),
+    "an old copy beside the answer": ({"t1.sql": A, "t1_old.sql": B}, {"t1": A}),
+    "an old copy alone": ({"t1_old.sql": A}, {"t1": A}),
+    "SQL about other tables": ({"t1.sql": A, "x.sql": "DELETE FROM customers"}, {"t1": A}),
+    "SQL about a task's table": ({"t1.sql": A, "x.sql": 'DELETE FROM "orders"'}, {"t1": A, "t3": UNCLEAR}),
     "two answers": ({"t1.sql": A, "task 1.sql": B}, {"t1": UNCLEAR}),
     "a marker twice": ({"a.sql": f"-- Task 1\n{A};\n-- Task 1\n{B};"}, {"t1": UNCLEAR, "t2": UNCLEAR}),
     "no name and no marker": ({"t1.sql": A, "final.sql": B}, {"t1": A, "t2": UNCLEAR}),
@@ -111,6 +117,12 @@ CASES = {
 def test_what_could_be_read_two_ways_is_left_for_the_teacher(sorter, case):
     files, expected = CASES[case]
     assert sort(sorter, files) == expected
+
+
+@pytest.mark.parametrize("stray", ["notes.sql", "other.sql"])
+def test_a_stray_does_not_rival_the_answer_to_an_only_task(tmp_path, stray):
+    Course.create(tmp_path).add_pack("shop", SHOP_DDL, {"t1": A})
+    assert sort(Sorter(load_pack(tmp_path / "packs/shop")), {"t1.sql": A, stray: B}) == {"t1": A}
 
 
 def test_a_later_version_that_cannot_be_told_does_not_leave_the_earlier_one_counting(sorter):

@@ -11,6 +11,7 @@ from packcore.engine.lexing import code_of, without_comments
 from packcore.faults import suggestion
 from packcore.files import decode
 from packcore.grading.code_pages import misread_line
+from packcore.grading.relevance import Relevance
 from packcore.grading.sections import Section, sections_of, statements_in, with_definitions
 from packcore.grading.task_names import TaskNames
 from packcore.pack.pack import Pack
@@ -27,11 +28,7 @@ _OTHER_ENDING = re.compile(rf"(?i)[~/]$|\.(?!({_TEXT_TYPES})$)([a-z][a-z0-9]{{0,
 _DOCUMENT = re.compile(
     r"(?i)(\.(docx?|odt|rtf|pdf|pages|ipynb|sqbpro|html?|png|jpe?g|heic|zip|rar|7z|tar|t?gz)|(?<!readme)\.md|/)$"
 )
-_VERBS = {
-    "select": re.compile(r"(?i)\bselect\b"),
-    "dml": re.compile(r"(?i)\b(insert|update|delete|merge)\b"),
-    "ddl": re.compile(r"(?i)\b(create|alter)\b"),
-}
+_ASIDE = "Its name says that it is not the answer. If it is one, save it as TASK.sql."
 _COMMENT_AFTER_CODE = re.compile(rb"(?m)^[ \t]*+(?!--|#)\S.*+\n\s*+(?:--|/\*|#|\d+[.)]|[Tt]ask\b)")
 
 
@@ -91,6 +88,8 @@ class Sorter:
         self.names = TaskNames(pack.tasks.values())
         self.tasks = pack.tasks
         self.dialect = pack.domain.dialect
+        self._relevance = Relevance(pack)
+        self._fitting = self._relevance.tasks_for
         self._retired = {stray.file.name.lower() for stray in pack.strays}
         self._exact = {f"{task}.sql": task for task in pack.tasks}
 
@@ -117,12 +116,15 @@ class Sorter:
         result = Sorted()
         claims: dict[str, list[_Claim]] = defaultdict(list)
         named = {name: self.task_of(name) for name in files}
+        answered = {task for name, task in named.items() if task and not self._is_aside(name, task)}
         has_gaps = not self.tasks.keys() <= set(named.values())
         for name, data in files.items():
             if name not in self._exact and not is_text(name):
                 self._note_other(name, result)
             elif not named[name] and _stem(name).lower().endswith(".check"):
                 self._note_rows(name, data, result)
+            elif self._is_aside(name, named[name]) and (named[name] in answered or self.tasks.keys() <= answered):
+                result.problems[name] = _ASIDE
             else:
                 for task, claim in self._claims(name, data, named[name], has_gaps, result):
                     claims[task].append(claim)
@@ -161,6 +163,7 @@ class Sorter:
             self._doubt(name, self._fitting(text), "is too long to be cut into answers", result)
             return
         marked = [section for section in sections[1:] if section.text]
+        is_only_answer = len(self.tasks) == 1 and has_gaps
         if task:
             if len({self._task_at(one) or task for one in marked if one.is_sure} | {task}) > 1 and len(marked) > 1:
                 yield from self._cut(name, sections, result)
@@ -168,7 +171,9 @@ class Sorter:
             yield task, _Claim(name, data)
             if self.tasks[task].kind == "select" and self._statements(text) > 1 and marked:
                 self._doubt(name, self._fitting(text), "has several answers in it", result)
-        elif len(self.tasks) == 1 and not marked and self._fitting(text) and not self._is_for_another(name):
+        elif self._is_aside(name) and not any(section.is_sure for section in marked):
+            result.problems[name] = _ASIDE
+        elif is_only_answer and not marked and self._fitting(text) and not self._is_for_another(name):
             yield next(iter(self.tasks)), _Claim(name, data)
         elif len(marked) > 1 or any(section.is_sure for section in marked) or len(sections) > 2:
             yield from self._cut(name, sections, result)
@@ -219,7 +224,7 @@ class Sorter:
         named = self.names.in_file_name(name.rstrip("/").rpartition("/")[2].partition(".")[0])
         if name == f"{UNPLACED}/":
             result.problems[name] = "An import could not sort these files. Copy their answers out, then remove them."
-        elif named or is_document(name):
+        elif named or (is_document(name) and not self._is_aside(name.partition(".")[0])):
             self._doubt(name, named or self.tasks, "is not a file of SQL", result, is_sql=False)
         else:
             result.problems[name] = "It matches no task. An answer's name ends with .sql or .txt."
@@ -239,16 +244,13 @@ class Sorter:
     def _task_at(self, section: Section) -> str | None:
         return section.label if section.is_id else self.names.by_number(section.label)
 
+    def _is_aside(self, name: str, task: str | None = None) -> bool:
+        return name not in self._exact and self._relevance.is_aside(_stem(name), task)
+
     def _is_for_another(self, name: str) -> bool:
         """Whether it is named for a task that the pack does not have, or no longer has."""
         own = name.rpartition("/")[2]
         return own.lower() in self._retired or self.names.is_unused_number(_stem(own))
-
-    def _fitting(self, text: str) -> list[str]:
-        """The tasks of the kinds that a text could answer."""
-        code = code_of(text, self.dialect, one_line=True)
-        kinds = {kind for kind, verb in _VERBS.items() if verb.search(code)}
-        return [id for id, task in self.tasks.items() if task.kind in kinds]
 
     def _statements(self, text: str) -> int:
         return statements_in(code_of(text, self.dialect, one_line=True))
