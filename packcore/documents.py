@@ -129,3 +129,8 @@ def _documents_in(annotation: Any) -> Iterator[type[Document]]:
         yield annotation
     for argument in get_args(annotation):
         yield from _documents_in(argument)
+
+
+def json_text(value: object) -> str:
+    """As a file that people read and edit."""
+    return json.dumps(value, ensure_ascii=False, indent=2) + "\n"

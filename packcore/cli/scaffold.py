@@ -1,9 +1,9 @@
 """The files that `packcore init` writes."""
 
-import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from packcore.documents import json_text
 from packcore.faults import Fault, Refusal
 from packcore.files import write_together
 from packcore.pack.fields import safe_id
@@ -44,4 +44,4 @@ def _course_files() -> Iterator[tuple[Path, str]]:
     for name in SCHEMA_FILES:
         yield Path(".vscode", name), (SCHEMAS_FOLDER / name).read_text(encoding="utf-8")
     schemas = [{"fileMatch": [pattern], "url": f"./.vscode/{name}"} for name, pattern in SCHEMA_FILES.items()]
-    yield Path(".vscode", "settings.json"), json.dumps({"json.schemas": schemas}, indent=2) + "\n"
+    yield Path(".vscode", "settings.json"), json_text({"json.schemas": schemas})

@@ -1,12 +1,11 @@
 """Writes drafts into a pack. A run can be long, so each write first makes sure that the author has not been there."""
 
-import json
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from packcore.documents import read_json
+from packcore.documents import json_text, read_json
 from packcore.drafting.desk import Unsettled
 from packcore.drafting.ledger import Ledger, TaskEntry, task_hash
 from packcore.drafting.solving import Solved
@@ -38,7 +37,7 @@ def land_tasks(pack: Pack, tasks: Mapping[str, Task], drafted: Mapping[str, Task
     ledger.save()
     kept = dict(zip(pack.tasks, written, strict=True))
     entries = [_entry(task) if id in drafted else kept[id] for id, task in tasks.items()]
-    write(path, json.dumps(entries, ensure_ascii=False, indent=2) + "\n")
+    write(path, json_text(entries))
 
 
 def land_solutions(pack: Pack, task: Task, solved: Solved, ledger: Ledger) -> None:

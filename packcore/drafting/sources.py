@@ -1,6 +1,5 @@
 """Where replies come from: a server that charges for them, or a pack's mock_llm/."""
 
-import json
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from packcore.digest import digest
-from packcore.documents import Document, read_json
+from packcore.documents import Document, json_text, read_json
 from packcore.drafting.endpoint import Endpoint
 from packcore.drafting.ledger import FOLDER, Ledger
 from packcore.drafting.replies import NoReply, Reply
@@ -73,7 +72,7 @@ class Live:
         if path.is_file():
             self._say("  Kept from the interrupted run.")
         else:
-            write(path, _text_of(self._bought(request)))
+            write(path, json_text(self._bought(request)))
         self._kept.append(path)
         return _stored(path)
 
@@ -111,7 +110,7 @@ class Recorder:
         self._require_ours(path, request.name)
         reply = self._live.reply(request)
         self._require_ours(path, request.name)
-        write(path, _text_of(reply))
+        write(path, json_text(reply))
         self._ledger.recorded[request.name] = Source.read(path).hash
         self._ledger.save()
         return reply
@@ -133,7 +132,3 @@ def _stored(path: Path) -> Reply:
     if not isinstance(reply, dict):
         raise Refusal(Fault(path, "", "A reply is one JSON object. Put it in braces."))
     return reply
-
-
-def _text_of(reply: Reply) -> str:
-    return json.dumps(reply, ensure_ascii=False, indent=2) + "\n"

@@ -1,11 +1,11 @@
 """JSON Schemas of the pack's files, for editors. `tools/write_generated.py` keeps the shipped copies current."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from packcore.documents import json_text
 from packcore.pack.domain import Domain
 from packcore.pack.manifest import Manifest
 from packcore.pack.materialization import Materialization
@@ -36,9 +36,8 @@ def json_schemas() -> dict[Path, str]:
 
 
 def _text(model: Any) -> str:
-    schema: dict[str, Any] = {"$schema": "https://json-schema.org/draft/2020-12/schema"} | TypeAdapter(
-        model
-    ).json_schema()
+    schema: dict[str, Any] = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    schema |= TypeAdapter(model).json_schema()
     if "properties" in schema:
         schema["properties"]["$schema"] = {"type": "string"}
-    return json.dumps(schema, indent=2, ensure_ascii=False) + "\n"
+    return json_text(schema)

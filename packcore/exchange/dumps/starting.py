@@ -1,11 +1,11 @@
 """The source files of a new pack, and an account of all that was assumed in making them."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from packcore.documents import json_text
 from packcore.engine.ddl import schema_of
 from packcore.engine.inserts import inserts_of
 from packcore.engine.schema import Schema
@@ -55,9 +55,9 @@ def start_from(sources: Sequence[Path], answers: Path | None, dialect: Dialect |
         "table_docs": _table_docs(dump, schema),
         "ddl": ddl.split("\n"),
     }
-    files = {"domain.json": _json({key: value for key, value in domain.items() if value})}
+    files = {"domain.json": json_text({key: value for key, value in domain.items() if value})}
     if exercises:
-        files["tasks.json"] = _json([one.task.model_dump(exclude_defaults=True) for one in exercises])
+        files["tasks.json"] = json_text([one.task.model_dump(exclude_defaults=True) for one in exercises])
     files |= {f"solutions/{one.task.id}.sql": f"{one.reference}\n" for one in exercises}
     if sample:
         files["data/sample.sql"] = _as_inserts(sample, schema)
@@ -124,7 +124,3 @@ def _in_words(fixed: list[str], columns: dict[str, ColumnFacts]) -> Iterator[str
 
 def _size(database: Database) -> int:
     return sum(map(len, database.values()))
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=2) + "\n"

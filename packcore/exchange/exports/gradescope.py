@@ -1,8 +1,8 @@
 """Gradescope's `results.json`. It has no way to say "not scored", so a student who waits for a score gets no file."""
 
-import json
 from pathlib import Path
 
+from packcore.documents import json_text
 from packcore.exchange.exports.consignment import Consignment, Delivery
 from packcore.exchange.feedback.reports import Report
 from packcore.exchange.feedback.wording import total_of
@@ -48,4 +48,4 @@ def _results(report: Report, visibility: str) -> str:
         "stdout_visibility": "hidden",
         "tests": tests,
     }
-    return json.dumps(results, ensure_ascii=False, indent=2) + "\n"
+    return json_text(results)
