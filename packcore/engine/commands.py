@@ -9,15 +9,14 @@ from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import TokenType
 
 from packcore.engine import dialects
+from packcore.engine.lexing import IDENTIFIER, NAME
 from packcore.engine.parsing import Statement
 
 WRITTEN_SIZES = "written sizes"
 """The key in a type's `meta` of a length that DuckDB ignores, though a ddl task may ask for it."""
 
-_PART = r'(?:"[^"]+"|`[^`]+`|[\w$]+)'
-_NAME = rf"{_PART}(?:\.{_PART})*"
 _IDLE = (
-    rf"(ALTER\s.*\sOWNER\s+TO\s+{_NAME}|ALTER\s+SEQUENCE\s+{_NAME}\s+OWNED\s+BY\s.*|CREATE\s+EXTENSION\s.*"
+    rf"(ALTER\s.*\sOWNER\s+TO\s+{NAME}|ALTER\s+SEQUENCE\s+{NAME}\s+OWNED\s+BY\s.*|CREATE\s+EXTENSION\s.*"
     r"|(COMMENT\s+ON|GRANT|REVOKE|USE|ANALYZE|VACUUM|LOCK|UNLOCK)\b.*|CREATE\s+(DATABASE|SCHEMA)\s.*"
     r"|SET\s+(SESSION\s+|LOCAL\s+)?(TRANSACTION|NAMES|SEARCH_PATH|SQL_SAFE_UPDATES|CLIENT_\w+)\b.*"
     r"|SET\s+(\w+_TIMEOUT|CHECK_FUNCTION_BODIES|XMLOPTION|ROW_SECURITY|DEFAULT_TABLE\w+)\b.*"
@@ -46,12 +45,12 @@ def reread(statement: Statement, dialect: str) -> list[exp.Expr]:
 def _steps(tree: exp.Expr, text: str, dialect: str) -> Iterator[exp.Expr]:
     if _match(_IDLE, text):
         return
-    if found := _match(rf"(ALTER\s+TABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?{_NAME})\s+(.*)", text):
+    if found := _match(rf"(ALTER\s+TABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?{NAME})\s+(.*)", text):
         yield from (step for action in _listed(found[2], dialect) for step in _altered(found[1], action, dialect))
     elif found := _match(r"RENAME\s+TABLE\s+(.*)", text):
         pairs = (re.sub(r"(?i)\sTO\s", " RENAME TO ", pair, count=1) for pair in _listed(found[1], dialect))
         yield from (_tree(f"ALTER TABLE {pair}", dialect) for pair in pairs)
-    elif found := _match(rf"CREATE\s+DOMAIN\s+({_NAME})\s+(?:AS\s+)?(.*)", text):
+    elif found := _match(rf"CREATE\s+DOMAIN\s+({NAME})\s+(?:AS\s+)?(.*)", text):
         (definition,) = _parts(f"value {found[2]}", dialect)
         yield exp.Create(this=exp.to_table(found[1], dialect), kind="DOMAIN", expression=definition)
     elif plainer := _said_plainly(text):
@@ -83,11 +82,11 @@ def _said_plainly(text: str) -> str | None:
     >>> _said_plainly("ALTER SEQUENCE ids RESTART WITH 50")
     "SELECT setval('ids', 50, false)"
     """
-    if found := _match(rf"CREATE\s+(OR\s+REPLACE\s+)?RECURSIVE\s+VIEW\s+({_PART})\s*(\(.*?\))\s*AS\b(.*)", text):
+    if found := _match(rf"CREATE\s+(OR\s+REPLACE\s+)?RECURSIVE\s+VIEW\s+({IDENTIFIER})\s*(\(.*?\))\s*AS\b(.*)", text):
         replacing, name, columns, query = found.groups("")
         recursion = f"WITH RECURSIVE {name} {columns} AS ({query}\n) SELECT * FROM {name}"
         return f"CREATE {replacing} VIEW {name} {columns} AS {recursion}"
-    found = _match(rf"ALTER\s+SEQUENCE\s+({_NAME})\s+RESTART\s+(?:WITH\s+)?(-?\d+)", text)
+    found = _match(rf"ALTER\s+SEQUENCE\s+({NAME})\s+RESTART\s+(?:WITH\s+)?(-?\d+)", text)
     return f"SELECT setval({exp.Literal.string(found[1]).sql()}, {found[2]}, false)" if found else None
 
 
@@ -98,16 +97,18 @@ def _altered(head: str, action: str, dialect: str) -> Iterator[exp.Expr]:
         steps = [exp.AddConstraint(expressions=_parts(found[1], dialect))]
     elif found := _match(r"ADD\s*(?:COLUMN\s*)?\((.*)\)", action):
         steps = _parts(found[1], dialect)
-    elif found := _match(rf"RENAME\s+(CONSTRAINT\s+|INDEX\s+|KEY\s+|COLUMN\s+)?({_PART})\s+TO\s+({_PART})", action):
+    elif found := _match(
+        rf"RENAME\s+(CONSTRAINT\s+|INDEX\s+|KEY\s+|COLUMN\s+)?({IDENTIFIER})\s+TO\s+({IDENTIFIER})", action
+    ):
         old, new = (exp.parse_identifier(name, dialect) for name in found.group(2, 3))
         is_column = (found[1] or "COLUMN").strip().upper() == "COLUMN"
         steps = [exp.RenameColumn(this=old, to=new) if is_column else exp.RenameIndex(this=old, to=new)]
-    elif found := _match(rf"ALTER\s+(?:COLUMN\s+)?({_PART})\s+ADD\s+(GENERATED\s.*)", action):
-        options = re.sub(rf"(?i)SEQUENCE\s+NAME\s+{_NAME}|NO\s+M(IN|AX)VALUE|CACHE\s+\d+", "", found[2])
+    elif found := _match(rf"ALTER\s+(?:COLUMN\s+)?({IDENTIFIER})\s+ADD\s+(GENERATED\s.*)", action):
+        options = re.sub(rf"(?i)SEQUENCE\s+NAME\s+{NAME}|NO\s+M(IN|AX)VALUE|CACHE\s+\d+", "", found[2])
         (column,) = _parts(f"{found[1]} INT {options}", dialect)
         steps = [exp.ColumnConstraint(this=column.this, kind=column.args["constraints"][0].kind)]
     else:
-        if found := _match(rf"DROP\s+({_PART}(?:\s+(?:CASCADE|RESTRICT))?)", action):
+        if found := _match(rf"DROP\s+({IDENTIFIER}(?:\s+(?:CASCADE|RESTRICT))?)", action):
             action = f"DROP COLUMN {found[1]}"
         tree = _tree(f"{head} {action}", dialect)
         if not isinstance(tree, exp.Alter):

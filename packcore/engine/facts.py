@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from packcore.engine.ddl import schema_of
 from packcore.engine.parsing import parse
-from packcore.engine.schema import Column, Index, Schema, Table
+from packcore.engine.schema import Column, Index, Schema, Table, reference_to
 from packcore.faults import Fault, Refusal, suggestion
 from packcore.pack.domain import ColumnFacts, Domain
 from packcore.pack.sweep import Database
@@ -36,8 +36,7 @@ def with_facts(domain: Domain, data: Sequence[Database], path: Path) -> Schema:
 
 
 def table_named(name: str, schema: Schema) -> Table:
-    namespace, _, bare = name.rpartition(".")
-    table = schema.find(exp.table_(bare, db=namespace or None)) if bare else None
+    table = schema.find(reference_to(name))
     if not isinstance(table, Table):
         raise Rejected(Verdict.ERROR, f'The DDL has no table "{name}". {suggestion(name, schema.tables)}')
     return table

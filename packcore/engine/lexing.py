@@ -7,6 +7,10 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
+IDENTIFIER = r'(?:"(?:[^"]|"")+"|`[^`]+`|\[[^\]]+\]|[\w$]+)'
+NAME = rf"{IDENTIFIER}(?:\.{IDENTIFIER})*"
+"""A pattern for a name, perhaps quoted and with its schema."""
+
 
 def _quoted(quote: str, escapes: bool, one_line: bool) -> str:
     stop = quote + (r"\\" if escapes else "") + (r"\n" if one_line else "")

@@ -23,6 +23,12 @@ def key_of(relation: exp.Table) -> str:
     return (relation.name if relation.db.lower() in DEFAULT_NAMESPACES else f"{relation.db}.{relation.name}").lower()
 
 
+def reference_to(name: str) -> exp.Table:
+    """From a name without quotes, such as a key: "orders", or "shop.orders"."""
+    namespace, _, bare = name.rpartition(".")
+    return exp.table_(bare, db=namespace or None)
+
+
 def sequence_key(name: str) -> str:
     """How sequences are known: by their own name alone.
 

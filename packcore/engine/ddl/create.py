@@ -7,7 +7,7 @@ from sqlglot import exp
 from packcore.engine.ddl.lookup import excerpt, existing, invalid, names_in, table_in, unsupported
 from packcore.engine.ddl.parts import add, add_index, index_on
 from packcore.engine.dialects.rules import folded_as_postgres
-from packcore.engine.schema import Column, ForeignKey, Schema, Table, View, key_of, sequence_key
+from packcore.engine.schema import Column, ForeignKey, Schema, Table, View, key_of, reference_to, sequence_key
 
 _BEYOND_US = (exp.InheritsProperty, exp.PartitionedOfProperty, exp.MaterializedProperty)
 
@@ -105,8 +105,7 @@ def _create_sequence(statement: exp.Create, schema: Schema) -> None:
 
 
 def _resolved(key: ForeignKey, table: Table, schema: Schema) -> ForeignKey:
-    namespace, _, name = key.parent.rpartition(".")
-    parent = existing(exp.table_(name, db=namespace or None), schema)
+    parent = existing(reference_to(key.parent), schema)
     targets = names_in(map(exp.to_identifier, key.targets), parent) or parent.primary_key
     must_be_key = schema.dialect in ("postgres", "duckdb")
     if len(targets) != len(key.columns) or (must_be_key and set(targets) not in map(set, parent.keys)):

@@ -10,12 +10,13 @@ from packcore.engine.commands import reread
 from packcore.engine.ddl import apply, is_idle
 from packcore.engine.ddl.create import resolve_keys
 from packcore.engine.legality import rules_of, violations
+from packcore.engine.lexing import NAME
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.parsing import parse
 from packcore.engine.sandbox import Instance, Sandbox
 from packcore.engine.schema import Schema
 from packcore.exchange.dumps.dump import Dump, Piece
-from packcore.exchange.dumps.spelling import CONSTRAINT, NAME, TableText, bare, subject_of, table_text
+from packcore.exchange.dumps.spelling import CONSTRAINT, TableText, bare, subject_of, table_text
 from packcore.exchange.dumps.untyped import with_types
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected

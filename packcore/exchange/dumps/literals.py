@@ -4,9 +4,8 @@ import csv
 import io
 import re
 
-from packcore.engine.lexing import split
+from packcore.engine.lexing import NAME, split
 from packcore.exchange.dumps.dump import Batch, Piece
-from packcore.exchange.dumps.spelling import NAME
 from packcore.pack.sweep import Row
 
 _TARGET = rf"(?P<table>{NAME})\s*(?:\((?P<columns>[^()]*)\))?\s*"

@@ -12,7 +12,7 @@ from packcore.engine.inserts import inserts_of
 from packcore.engine.legality import rules_of, violations
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.sandbox import Sandbox
-from packcore.engine.schema import Column, Schema, Table, quoted
+from packcore.engine.schema import Column, Schema, Table, quoted, reference_to
 from packcore.engine.script import rows_of
 from packcore.exchange.dumps.dump import Batch, Dump, Piece, Place
 from packcore.exchange.dumps.spelling import bare
@@ -43,10 +43,11 @@ def load(dump: Dump, schema: Schema, source: Path) -> Database:
 
 def _fitted(batch: Batch, schema: Schema, dump: Dump) -> Batch:
     """With the schema's own names, and only the columns that it stores."""
-    namespace, _, name = bare(batch.table).rpartition(".")
-    table = schema.find(exp.table_(name, db=namespace or None))
+    reference = reference_to(bare(batch.table))
+    table = schema.find(reference)
     if not isinstance(table, Table):
-        raise batch.place.refusal(f'These rows are for "{name}", which nothing creates. Give its CREATE TABLE too.')
+        problem = f'These rows are for "{reference.name}", which nothing creates. Give its CREATE TABLE too.'
+        raise batch.place.refusal(problem)
     names = list(map(bare, batch.columns))
     if not names:
         is_all = bool(batch.rows) and len(batch.rows[0]) == len(table.columns)

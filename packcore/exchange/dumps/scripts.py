@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from packcore.engine.lexing import code_of, without_comments
+from packcore.engine.lexing import NAME, code_of, without_comments
 from packcore.exchange.dumps.dump import Batch, Dump, Piece
 from packcore.exchange.dumps.literals import copied, inserted
 from packcore.exchange.dumps.scanning import pieces_of
-from packcore.exchange.dumps.spelling import NAME, bare, qualified, subject_of, table_text, with_namespace
+from packcore.exchange.dumps.spelling import bare, qualified, subject_of, table_text, with_namespace
 from packcore.pack.domain import Dialect
 
 _SIGNS: dict[Dialect, str] = {

@@ -3,11 +3,7 @@
 import re
 from typing import NamedTuple
 
-from packcore.engine.lexing import code_of, split
-
-_PART = r'(?:"(?:[^"]|"")+"|`[^`]+`|\[[^\]]+\]|[\w$]+)'
-NAME = rf"{_PART}(?:\.{_PART})*"
-"""A pattern for a name, perhaps quoted and with its schema."""
+from packcore.engine.lexing import NAME, code_of, split
 
 _ABOUT = re.compile(
     r"(?is)(?:(?:CREATE|ALTER)\s+(?:\w+\s+){0,2}?(?:TABLE|VIEW)|CREATE\s+(?:UNIQUE\s+)?INDEX\s.*?\bON|INSERT\s+INTO)"

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from packcore.engine.lexing import NAME
 from packcore.exchange.dumps.dump import Batch, Dump, Piece
-from packcore.exchange.dumps.spelling import CONSTRAINT, NAME, bare, subject_of, table_text
+from packcore.exchange.dumps.spelling import CONSTRAINT, bare, subject_of, table_text
 
 _UNTYPED = re.compile(rf"(?is)({NAME})(\s+(?:NOT|PRIMARY|UNIQUE|DEFAULT|REFERENCES|CHECK|COLLATE)\b.*|)")
 _SHAPES = {"INT": re.compile(r"-?(0|[1-9]\d{0,17})"), "REAL": re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?")}
