@@ -17,7 +17,7 @@ from packcore.engine.parsing import Statement, parse
 from packcore.engine.query import Query, require_allowed
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Table
-from packcore.engine.script import rows_of
+from packcore.engine.script import is_plain_insert, rows_of
 from packcore.engine.session import Script, State
 from packcore.files import Source
 from packcore.grading.student_rows import exam_on, finding_on
@@ -80,9 +80,7 @@ class RowsJudge:
     def _target(self, statement: Statement) -> str:
         """The table that a statement fills, if that is all that it can do."""
         tree = statement.tree
-        has_clauses = any(value for key, value in tree.args.items() if key not in ("this", "expression"))
-        is_plain = isinstance(tree, exp.Insert) and isinstance(tree.expression, exp.Values) and not has_clauses
-        if not is_plain or tree.expression.find(exp.Query, exp.Table) or Query(tree).is_volatile:
+        if not is_plain_insert(tree) or tree.expression.find(exp.Query, exp.Table) or Query(tree).is_volatile:
             raise _refusal(f"line {statement.line}: Only INSERT … VALUES is allowed, with no query or random value.")
         require_allowed(tree, self.schema)
         named = tree.this.find(exp.Table)

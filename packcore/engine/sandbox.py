@@ -27,6 +27,10 @@ class DataError(Rejected):
     """Raised by the rows that a query met, so it may run on other rows."""
 
 
+def too_many_rows(limit: int) -> Rejected:
+    return Rejected(Verdict.LIMIT, f"It returns more than the limit of {limit:,} rows.")
+
+
 def repeatable(query: Query) -> str:
     """The query's SQL, such that the session's seed decides all of its chances."""
     return storage.seeded_sql(query.tree) if query.is_volatile and query.tree.find(exp.TableSample) else query.sql
@@ -78,7 +82,7 @@ class Instance:
         description = cursor.description or []
         rows = cursor.fetchall() if most_rows is None else cursor.fetchmany(most_rows + 1)
         if most_rows is not None and len(rows) > most_rows:
-            raise Rejected(Verdict.LIMIT, f"It returns more than the limit of {most_rows:,} rows.")
+            raise too_many_rows(most_rows)
         return Result(tuple(column[0] for column in description), tuple(str(column[1]) for column in description), rows)
 
     @contextmanager

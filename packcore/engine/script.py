@@ -44,6 +44,12 @@ def rows_of(script: str, sandbox: Sandbox) -> Database:
         sandbox.execute("ROLLBACK")
 
 
+def is_plain_insert(tree: exp.Expr) -> bool:
+    """Whether it is INSERT … VALUES, with no further clause."""
+    has_clauses = any(value for key, value in tree.args.items() if key not in ("this", "expression"))
+    return isinstance(tree, exp.Insert) and isinstance(tree.expression, exp.Values) and not has_clauses
+
+
 def _load(script: str, sandbox: Sandbox) -> None:
     """The author's data goes straight to DuckDB, in any order; `legality` judges what it comes to."""
     for target, run in groupby(parse(script, sandbox.schema.dialect), _plain_insert_target):
@@ -92,10 +98,7 @@ def _number_nulls(tree: exp.Expr, schema: Schema) -> None:
 
 def _plain_insert_target(statement: Statement) -> exp.Expr | None:
     tree = statement.tree
-    if not isinstance(tree, exp.Insert) or not isinstance(tree.expression, exp.Values) or tree.find(exp.Select):
-        return None
-    has_clauses = any(value for key, value in tree.args.items() if key not in ("this", "expression"))
-    return None if has_clauses else tree.this
+    return tree.this if is_plain_insert(tree) and not tree.find(exp.Select) else None
 
 
 def _inserted_at_once(statements: Sequence[Statement], sandbox: Sandbox) -> bool:

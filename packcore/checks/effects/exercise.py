@@ -20,6 +20,10 @@ from packcore.verdict import Rejected, Verdict
 _DIFFERENCES_TOLD = 5
 
 
+def does_nothing() -> Rejected:
+    return Rejected(Verdict.ERROR, "There is no statement in it that does anything.")
+
+
 class Shortfall(NamedTuple):
     """All that a script gets wrong on one database."""
 
@@ -27,6 +31,11 @@ class Shortfall(NamedTuple):
     schema: Sequence[Difference] = ()
     tables: Sequence[TableDiff] = ()
     left_open: bool = False
+
+    def message(self, where: str) -> str:
+        """A schema is the same on every database, so a fault in it is told without one."""
+        words = str(self) if self.schema else f"On {where}, {self}"
+        return words.rstrip(".") + "."
 
     def __str__(self) -> str:
         if self.error:

@@ -3,21 +3,21 @@
 from functools import cached_property
 
 from packcore.checks.constructs import breaches
-from packcore.checks.effects.exercise import Exercise, Shortfall, Trial
+from packcore.checks.counterexamples import counterexample
+from packcore.checks.effects.exercise import Exercise, Shortfall, Trial, does_nothing
 from packcore.checks.effects.explaining import Explainer
 from packcore.checks.effects.recording import recorded_goal
 from packcore.checks.effects.views import ViewSweep, new_views
 from packcore.checks.exam import Exam
-from packcore.checks.finding import Counterexample, Finding, Findings, Table
+from packcore.checks.finding import Finding, Findings
 from packcore.checks.marking import Request
-from packcore.checks.normalize import Form, normal_row
+from packcore.checks.normalize import Form
 from packcore.engine import watchdog
 from packcore.engine.batch import scratch
 from packcore.engine.bench import bench
 from packcore.engine.ddl import schema_of
 from packcore.engine.inserts import inserts_of
 from packcore.engine.limits import AUTHOR_LIMITS
-from packcore.engine.result import Result
 from packcore.engine.script import rows_of
 from packcore.engine.session import Script
 from packcore.pack.materialization import SWEEP, Check, Expected, Params, Variant
@@ -62,7 +62,7 @@ class EffectJudge:
         with watchdog.cpu_limit(self.exam.limits.cpu_seconds):
             answer = Script(text, self.schema.dialect, self.exam.limits)
         if not answer.steps:
-            raise Rejected(Verdict.ERROR, "There is no statement in it that does anything.")
+            raise does_nothing()
         return answer
 
     def _finding(
@@ -94,9 +94,8 @@ class EffectJudge:
         return self.exercise.shortfall(script, trial.goal, trial.bench)
 
     def _failed(self, answer: Script, trial: Trial, shortfall: Shortfall, explain: bool) -> Finding:
-        message = str(shortfall) if shortfall.schema else f"On {trial.where}, {shortfall}"
         shown = self._explainer.counterexample(answer, trial, shortfall) if explain else None
-        return Finding(Verdict.FAILED, f"{message.rstrip('.')}.", shown)
+        return Finding(Verdict.FAILED, shortfall.message(trial.where), shown)
 
     def _swept(self, answer: Script, variant: Variant, explain: bool, plain_only: bool) -> Finding | None:
         sweep = self.sweeps[variant.id]
@@ -108,10 +107,8 @@ class EffectJudge:
         message = f"On database {number + 1} of the sweep, in {key}, {mismatch}".rstrip(".") + "."
         if not explain:
             return Finding(Verdict.FAILED, message)
-        expected, actual, diff = mismatch
         inserts = inserts_of(sweep.batch.databases[number], sweep.batch.schema)
-        given = self._table(actual) if isinstance(actual, Result) else actual.message
-        return Finding(Verdict.FAILED, message, Counterexample(inserts, self._table(expected), given, diff))
+        return Finding(Verdict.FAILED, message, counterexample(inserts, mismatch, sweep.form))
 
     @cached_property
     def _explainer(self) -> Explainer:
@@ -136,9 +133,6 @@ class EffectJudge:
         after = self.reference.run(start, self.sample.bench).state.schema
         databases, form = unpack_sweep(self.exam.generated.data[variant.id].data), Form(False, self.exercise.precision)
         return ViewSweep(new_views(start.schema, after), databases, after, form, self.exam.limits)
-
-    def _table(self, result: Result) -> Table:
-        return Table(result.columns, tuple(normal_row(row, self.exercise.precision) for row in result.rows))
 
     def _script(self, text: str | None) -> Script | None:
         return Script(text, self.schema.dialect) if text else None

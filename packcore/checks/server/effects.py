@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from packcore.checks.diff import diff
 from packcore.checks.effects.contents import Standard, standard_of, table_diffs
-from packcore.checks.effects.exercise import Shortfall
+from packcore.checks.effects.exercise import Shortfall, does_nothing
 from packcore.checks.effects.explaining import shown
 from packcore.checks.effects.snapshot import Snapshot, snapshot_of
 from packcore.checks.effects.structure import differences
@@ -62,7 +62,7 @@ class EffectHearing:
 
     def finding(self, answer: Sequence[Statement], check: Check, room: Room) -> Finding:
         if all(statement.role in (Role.IDLE, Role.CONTROL) for statement in answer):
-            raise Rejected(Verdict.ERROR, "There is no statement in it that does anything.")
+            raise does_nothing()
         for variant in self.made.variants_of(check):
             finding = self._tried(answer, self.goals.get(variant.id, self.sample), room)
             if finding.verdict == Verdict.PASSED and variant.kind == SWEEP:
@@ -80,9 +80,8 @@ class EffectHearing:
                     return next(self._wrong_views(goal, room), Finding(Verdict.PASSED))
             except DataError as error:
                 shortfall = Shortfall(error.message)
-        message = str(shortfall) if shortfall.schema else f"On {goal.place.where}, {shortfall}"
         inserts = inserts_of(goal.place.database, self.schema)
-        return Finding(Verdict.FAILED, f"{message.rstrip('.')}.", shown(inserts, goal.standard, shortfall))
+        return Finding(Verdict.FAILED, shortfall.message(goal.place.where), shown(inserts, goal.standard, shortfall))
 
     def _shortfall(self, goal: _Goal, room: Room) -> Shortfall:
         end, wanted = self.reader.state(goal.start, room), goal.end if self.made.kind == "ddl" else goal.start

@@ -9,7 +9,7 @@ from psycopg.types.string import TextLoader
 
 from packcore.engine.limits import Limits
 from packcore.engine.result import Result
-from packcore.engine.sandbox import DataError
+from packcore.engine.sandbox import DataError, too_many_rows
 from packcore.engine.server.lease import Lease
 from packcore.verdict import Rejected, Verdict
 
@@ -89,7 +89,7 @@ class Room:
         self.send(f"DECLARE answer NO SCROLL CURSOR FOR {query}")
         result = self.execute(f"FETCH {self._limits.rows + 1} FROM answer")
         if len(result.rows) > self._limits.rows:
-            raise Rejected(Verdict.LIMIT, f"It returns more than the limit of {self._limits.rows:,} rows.")
+            raise too_many_rows(self._limits.rows)
         self.execute("CLOSE answer")
         return result
 
