@@ -32,9 +32,3 @@ def decision(packs: Sequence[str], final: bool, accept: bool, never_lower: bool)
     if accept and never_lower:
         raise click.UsageError("Give --accept or --never-lower, not both.")
     return Scope(packs, final), Choice.ACCEPT if accept else Choice.NEVER_LOWER if never_lower else Choice.UNDECIDED
-
-
-def say(text: str) -> None:
-    from packcore.cli.display import printable
-
-    click.echo(printable(text))

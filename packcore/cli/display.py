@@ -17,6 +17,7 @@ from tabulate import tabulate
 from packcore.checks.effects.changes import Changes, TableDiff, changes
 from packcore.checks.finding import Counterexample, Findings, Table
 from packcore.checks.normalize import Row, normal_cell
+from packcore.cli.terminal import printable
 from packcore.faults import counted
 from packcore.grading.explanation import Explanation, most_telling
 from packcore.pack.materialization import Check
@@ -30,15 +31,6 @@ _ROWS_SHOWN, _INSERT_LINES_SHOWN, _CELL_WIDTH = 20, 60, 60
 
 class _Mark(str):
     """A note beside a row, not a value."""
-
-
-def printable(text: str) -> str:
-    r"""A student's text must not steer the teacher's terminal.
-
-    >>> print(printable("a\x1b[2Jb"))
-    a\x1b[2Jb
-    """
-    return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:

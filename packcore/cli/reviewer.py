@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from packcore.checks.groups import grouped
 from packcore.cli import review_display
-from packcore.cli.display import printable
+from packcore.cli.terminal import printable
 from packcore.faults import Fault, Refusal, suggestion
 from packcore.files import decode
 from packcore.grading.course import Course

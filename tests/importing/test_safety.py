@@ -145,3 +145,9 @@ def test_cyrillic_names_in_a_zip_that_names_no_encoding(teacher, encoding):
 def test_sql_that_is_nobodys_is_not_passed_over(teacher):
     files = {"Sam Roy_1_assignsubmission_file/t1.sql": A, "by email/ivanov.sql": B}
     assert "by email/ivanov.sql: Nothing says whose it is" in teacher.run(files, code=1)
+
+
+def test_a_students_name_cannot_steer_the_terminal(teacher):
+    metadata = 'submission_1:\n  :submitters:\n  - :name: "Eve\\e]0;title\\a"\n'
+    output = teacher.run({"submission_metadata.yml": metadata, "submission_1/t1.sql": "SELECT 1"}, code=1)
+    assert r"Eve\x1b]0;title\x07: No student has this name" in output

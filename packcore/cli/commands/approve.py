@@ -1,5 +1,7 @@
 import click
 
+from packcore.cli.terminal import listed
+
 
 @click.command("approve")
 @click.argument("pack")
@@ -36,4 +38,4 @@ def command(pack: str, domain_only: bool) -> None:
         step = f"Write each as solutions/TASK.sql, or run `packcore draft {found.name}`."
         click.echo(f"No reference yet for {', '.join(unsolved)}. {step}", err=True)
     if faults := [fault for fault in (*validation.of_tasks, *found.strays) if fault.file not in absent]:
-        click.echo("\n  ".join(["Still to mend:", *map(str, faults)]), err=True)
+        click.echo(listed("Still to mend:", faults), err=True)

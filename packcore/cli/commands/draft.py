@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, get_args
 
 import click
 
+from packcore.cli.terminal import say_aside
 from packcore.faults import Fault, Refusal
 from packcore.pack.tasks import Kind
 
@@ -62,28 +63,21 @@ def command(
         found, ledger = draftable(folder, ONE_WORKER), Ledger(folder)
         replier: Replier = Mock(folder)
         if not mock:
-            live = Live(folder, Endpoint(_address(folder, max_tokens, timeout), _say), _say)
+            live = Live(folder, Endpoint(_address(folder, max_tokens, timeout), say_aside), say_aside)
             replier = Recorder(folder, live, ledger) if record else live
-        desk = Desk(found, ledger, replier, ONE_WORKER, repairs, _say, lambda seen: click.unstyle(explained(seen)))
+        desk = Desk(found, ledger, replier, ONE_WORKER, repairs, say_aside, lambda seen: click.unstyle(explained(seen)))
         try:
             outcome = (
                 redraft(desk, task, remark, reword) if task else draft_next(desk, tuple(dict.fromkeys(kinds)) or KINDS)
             )
         finally:
             if bill := replier.bill:
-                _say(bill)
+                say_aside(bill)
         replier.finish(whole_pack=not task)
     for fault in outcome.faults:
-        _say(f"\n{fault}\n")
+        say_aside(f"\n{fault}\n")
     click.echo(outcome.summary)
     raise SystemExit(1 if outcome.faults else 0)
-
-
-def _say(text: str) -> None:
-    """Much of it quotes the model, whose text must not steer the terminal."""
-    from packcore.cli.display import printable
-
-    click.echo(printable(text), err=True)
 
 
 def _address(folder: Path, max_tokens: int | None, timeout: float) -> "Address":

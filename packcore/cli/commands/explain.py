@@ -9,8 +9,9 @@ import click
 def command(pack: str, student: str | None, task: str | None, as_json: bool) -> None:
     """Show why answers did not pass, with a counterexample for each that gives wrong rows."""
     from packcore.build.vetting import vet_for
-    from packcore.cli.display import explained, explained_as_json, printable
+    from packcore.cli.display import explained, explained_as_json
     from packcore.cli.locate import pack_folder, root_of
+    from packcore.cli.terminal import printable
     from packcore.faults import Fault, Refusal
     from packcore.grading.course import load_course
     from packcore.grading.explanation import explanations

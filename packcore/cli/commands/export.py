@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from packcore.cli.deciding import deciding_options, decision, say
+from packcore.cli.deciding import deciding_options, decision
+from packcore.cli.terminal import say
 
 if TYPE_CHECKING:
     from packcore.exchange.exports.consignment import Consignment, Delivery

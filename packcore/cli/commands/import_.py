@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 
 import click
 
+from packcore.cli.terminal import listed, say
+
 if TYPE_CHECKING:
     from packcore.exchange.submissions.importing import Account
 
@@ -81,12 +83,12 @@ def _show(account: "Account", is_dry: bool) -> None:
     answers = ", ".join(f"{count:,} {outcome.value}" for outcome, count in account.outcomes.items() if count)
     click.echo(f"Read {account.platform}: {counted(len(account.students), 'student')}. Answers: {answers or 'none'}.")
     for note in account.notes:
-        click.echo(note)
+        say(note)
     unused = sorted(account.unused)
     if unused[_MOST_UNUSED:] and not is_dry:
         unused[_MOST_UNUSED:] = [f"and {len(unused) - _MOST_UNUSED:,} more, which --dry-run lists"]
     for title, lines in (("Not used, since they hold no answer:", unused), ("Not placed:", account.unplaced)):
         if lines:
-            click.echo("\n  ".join([title, *lines]))
+            say(listed(title, lines))
     if is_dry:
         click.echo("This was a dry run: no homework was written.")

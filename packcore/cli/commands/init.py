@@ -3,6 +3,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from packcore.cli.terminal import listed
+
 if TYPE_CHECKING:
     from packcore.pack.domain import Dialect
 
@@ -68,4 +70,4 @@ def _from_dumps(
 
 def _list(title: str, lines: list[str]) -> None:
     if lines:
-        click.echo("\n  ".join([f"\n{title}", *lines]))
+        click.echo(listed(f"\n{title}", lines))

@@ -1,6 +1,7 @@
 import click
 
-from packcore.cli.deciding import deciding_options, decision, say
+from packcore.cli.deciding import deciding_options, decision
+from packcore.cli.terminal import say
 
 
 @click.command("release")
