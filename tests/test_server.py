@@ -189,3 +189,12 @@ def test_a_reference_that_differs_there_sends_every_answer_there(course, env):
     course.doit(env=env)
     assert course.verdicts() == {("same", "early"): "passed", ("bytes", "early"): "failed"}
     assert "the reference gives another result" in course.doit("verify", env=env, fails=True)
+
+
+def test_a_serial_column_may_have_a_capital_that_postgresql_does_not_fold(course, env):
+    course.add_pack(
+        "depot", "CREATE TABLE parts (Номер SERIAL, n INT)", {"all": "SELECT n FROM parts"}, dialect="postgres"
+    )
+    course.write("course.toml", 'postgres_url_env = "COURSE_DB"\n')
+    course.write("answer.sql", f"SELECT n FROM parts WHERE {ONLY_THERE}")
+    assert course.packcore("try", "depot", "all", "answer.sql", env=env).splitlines()[-1] == "passed"

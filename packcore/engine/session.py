@@ -26,7 +26,6 @@ from packcore.engine.schema import Deferral, Schema
 from packcore.engine.writes import NOTHING, WRITES, Change
 from packcore.engine.writes.counters import Counters, counter_calls, next_values
 from packcore.engine.writes.draft import Draft
-from packcore.engine.writes.insert import OVERRIDING
 from packcore.engine.writes.reading import Reading, selecting
 from packcore.engine.writes.references import Doubt, follow, settle
 from packcore.pack.sweep import Database
@@ -240,8 +239,8 @@ def _trees(statement: Statement, dialect: str) -> list[exp.Expr]:
     trees = reread(statement, dialect)
     for number, tree in enumerate(trees):
         if isinstance(tree, WRITES):
-            tree.meta[OVERRIDING] = bool(re.search(r"(?i)\bOVERRIDING\s+SYSTEM\s+VALUE\b", statement.text))
-        elif isinstance(tree, exp.Select) and (into := tree.args.get("into")) and dialect == "postgres":
+            continue
+        if isinstance(tree, exp.Select) and (into := tree.args.get("into")) and dialect == "postgres":
             options = exp.Properties(expressions=[exp.TemporaryProperty()] * bool(into.args.get("temporary")))
             trees[number] = exp.Create(this=into.pop().this, kind="TABLE", expression=tree, properties=options)
         elif _FORBIDDEN.match(statement.text) or not isinstance(tree, _KNOWN):

@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from packcore.engine import storage
 from packcore.engine.ddl import schema_of
+from packcore.engine.dialects.rules import folded_as_postgres
 from packcore.engine.inserts import inserts_of
 from packcore.engine.limits import Limits
 from packcore.engine.schema import Schema, quoted
@@ -79,7 +80,7 @@ def sequences(schema: Schema) -> dict[str, str]:
     for table in schema.tables.values():
         for column in table.stored:
             if column.counter and column.is_identity:
-                names = _text(table.reference.sql("postgres")), _text(_folded(column.identifier))
+                names = _text(table.reference.sql("postgres")), _text(folded_as_postgres(column.identifier))
                 found[column.counter.name] = f"pg_get_serial_sequence({', '.join(names)})"
     return found
 
@@ -108,10 +109,6 @@ def _as_our_fault(what: str) -> Iterator[None]:
 def _is_needed(statement: Statement) -> bool:
     """The schemas are there already, and a dump's owners are not."""
     return not re.match(r"(?is)(CREATE|DROP)\s+(SCHEMA|DATABASE)\b|ALTER\b.*\bOWNER\s+TO\b", statement.text)
-
-
-def _folded(identifier: exp.Identifier) -> str:
-    return identifier.name if identifier.quoted else identifier.name.lower()
 
 
 def _text(value: str) -> str:

@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from packcore.engine import dialects
 from packcore.engine.ddl.lookup import column_in, existing, invalid, table_in, unsupported
+from packcore.engine.parsing import OVERRIDING
 from packcore.engine.schema import Column, Counter, Schema
 from packcore.engine.writes.counters import counter_calls, named, next_values
 from packcore.engine.writes.draft import Draft
@@ -15,9 +16,6 @@ from packcore.engine.writes.reading import Reading, assigned, is_default, is_tex
 from packcore.engine.writes.upsert import Upsert, has_conflict_clause
 from packcore.faults import counted
 from packcore.pack.sweep import Row
-
-OVERRIDING = "overriding"
-"""The key in an INSERT's `meta` that says OVERRIDING SYSTEM VALUE."""
 
 _VALUES_A_QUERY = 200
 Given = dict[str, str | None]

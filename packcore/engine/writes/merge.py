@@ -7,7 +7,6 @@ from sqlglot import exp
 
 from packcore.engine.ddl.lookup import excerpt, existing, invalid, table_in, unsupported
 from packcore.engine.schema import Schema
-from packcore.engine.writes.insert import OVERRIDING
 from packcore.engine.writes.reading import assigned, is_default, selecting
 
 
@@ -57,7 +56,5 @@ def _part(action: exp.Expr, merge: exp.Merge, where: exp.Where, matched: bool, s
             )
             select.set("where", where)
             into = exp.Schema(this=table_in(target), expressions=list(map(exp.to_identifier, given)))
-            insert = exp.Insert(this=into, expression=select.from_(source))
-            insert.meta[OVERRIDING] = merge.meta.get(OVERRIDING)
-            return insert
+            return exp.Insert(this=into, expression=select.from_(source))
     raise unsupported(f"{excerpt(action, schema)} in a MERGE")
