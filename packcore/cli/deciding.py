@@ -31,4 +31,7 @@ def decision(packs: Sequence[str], final: bool, accept: bool, never_lower: bool)
         raise click.UsageError("Give --pack or --final, not both.")
     if accept and never_lower:
         raise click.UsageError("Give --accept or --never-lower, not both.")
-    return Scope(packs, final), Choice.ACCEPT if accept else Choice.NEVER_LOWER if never_lower else Choice.UNDECIDED
+    scope = Scope(packs, final)
+    if accept:
+        return scope, Choice.ACCEPT
+    return scope, Choice.NEVER_LOWER if never_lower else Choice.UNDECIDED

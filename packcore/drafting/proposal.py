@@ -26,9 +26,8 @@ def files_of(drafted: DraftedSolutions, task: Task, pack: Pack, own: Sequence[So
     texts = {f"{task.id}.sql": drafted.reference} if drafted.reference else {}
     for wrong in drafted.wrong:
         hint = " ".join(wrong.hint.split())
-        texts[f"{task.id}.wrong-{wrong.label}.sql"] = (
-            f"-- hint: {hint}\n" if has_words(hint) else ""
-        ) + wrong.sql.strip()
+        comment = f"-- hint: {hint}\n" if has_words(hint) else ""
+        texts[f"{task.id}.wrong-{wrong.label}.sql"] = comment + wrong.sql.strip()
     taken = {file.path.name.casefold() for file in own}
     texts = {name: text for name, text in texts.items() if name.casefold() not in taken}
     if texts and takes_wishes(task):

@@ -25,9 +25,8 @@ def inserts_of(database: Database, schema: Schema) -> str:
         rows = [_without(database[key][index], postponed.get((key, index), []), table) for _, index in run]
         # DuckDB checks a statement's foreign keys against the rows that were there before it.
         refers_to_itself = any(foreign.parent == key for foreign in table.foreign_keys)
-        statements += [
-            _insert(table, group, schema) for group in ([[row] for row in rows] if refers_to_itself else [rows])
-        ]
+        groups = [[row] for row in rows] if refers_to_itself else [rows]
+        statements += [_insert(table, group, schema) for group in groups]
     for (key, index), foreign_keys in postponed.items():
         statements += [_update(schema.tables[key], database[key][index], foreign, schema) for foreign in foreign_keys]
     return "".join(f"{statement};\n" for statement in statements)
@@ -37,10 +36,8 @@ def _links(database: Database, schema: Schema) -> Iterator[tuple[tuple[RowId, Fo
     """For each row and foreign key, the other row that it refers to."""
     for key, rows in database.items():
         for foreign in schema.tables[key].foreign_keys:
-            own, targets = (
-                schema.tables[key].positions(foreign.columns),
-                schema.tables[foreign.parent].positions(foreign.targets),
-            )
+            own = schema.tables[key].positions(foreign.columns)
+            targets = schema.tables[foreign.parent].positions(foreign.targets)
             parents = {tuple(row[p] for p in targets): i for i, row in enumerate(database.get(foreign.parent, []))}
             for index, row in enumerate(rows):
                 values = tuple(row[position] for position in own)

@@ -20,9 +20,8 @@ _KEYS = (
 
 def outermost(tree: exp.Expr) -> exp.Expr:
     """The query itself, without brackets that add nothing."""
-    while isinstance(tree, exp.Subquery) and not any(
-        tree.args.get(key) for key in ("order", "limit", "offset", "with_")
-    ):
+    clauses = ("order", "limit", "offset", "with_")
+    while isinstance(tree, exp.Subquery) and not any(map(tree.args.get, clauses)):
         tree = tree.this
     return tree
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
 
 from sqlglot import exp
 
@@ -56,7 +55,8 @@ class Counter:
 def counter_of(name: str, options: exp.Expr | None) -> Counter:
     start, step = (options.args.get(key) if options else None for key in ("start", "increment"))
     by = int(step.sql()) if step else 1
-    return Counter(name, int(start.sql()) if start else 1 if by > 0 else -1, by)
+    usual_start = 1 if by > 0 else -1
+    return Counter(name, int(start.sql()) if start else usual_start, by)
 
 
 @dataclass
@@ -237,10 +237,8 @@ class Schema:
     def copy(self) -> "Schema":
         """One that DDL may change."""
         tables = {key: table.copy() for key, table in self.tables.items()}
-        lists: dict[str, Any] = {
-            name: getattr(self, name).copy() for name in ("views", "enums", "sequences", "domains")
-        }
-        return replace(self, tables=tables, **lists)
+        views, enums, domains = dict(self.views), dict(self.enums), dict(self.domains)
+        return replace(self, tables=tables, views=views, enums=enums, domains=domains, sequences=list(self.sequences))
 
     @property
     def counters(self) -> dict[str, Counter]:

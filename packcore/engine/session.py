@@ -124,7 +124,10 @@ class _Session:
         elif isinstance(tree, exp.Set):
             self._assign(tree, draft)
         elif isinstance(plan := self._plan(step, draft), Migration):
-            self._commit() if draft.schema.dialect == "mysql" else self._settle_deferred()
+            if draft.schema.dialect == "mysql":  # its DDL ends a transaction
+                self._commit()
+            else:
+                self._settle_deferred()
             self._keep(plan.run(draft))
         elif isinstance(plan, Change):
             result = plan.run(draft, wants_result)
@@ -150,11 +153,11 @@ class _Session:
 
     def _resolved(self, tree: exp.Expr, draft: Draft) -> exp.Expr:
         """A copy with values in place of MySQL's variables, and of calls of sequence functions."""
-        return draft.resolved(
-            tree.transform(
-                lambda n: self.variables.get(n.name.lower(), n).copy() if isinstance(n, exp.Parameter) else n
-            )
-        )
+
+        def with_value(node: exp.Expr) -> exp.Expr:
+            return self.variables.get(node.name.lower(), node).copy() if isinstance(node, exp.Parameter) else node
+
+        return draft.resolved(tree.transform(with_value))
 
     def _assign(self, tree: exp.Set, draft: Draft) -> None:
         for item in tree.expressions:

@@ -21,5 +21,6 @@ def misread_line(data: bytes) -> int | None:
 def require_legible(source: Source) -> None:
     before, damage, _ = source.text.partition("\ufffd")
     is_damaged = damage and damage.encode() not in source.data
-    if line := before.count("\n") + 1 if is_damaged else misread_line(source.data):
+    line = before.count("\n") + 1 if is_damaged else misread_line(source.data)
+    if line:
         raise Refusal(Fault(source.path, f"line {line}", "A letter here cannot be read. Save the file as UTF-8."))

@@ -83,9 +83,8 @@ class TaskScorer:
         message = " ".join(filter(None, [worst.message, *(f"Advice: {mark.message}" for mark in advice)]))
         if worst.verdict == Verdict.FAILED:
             return Outcome(worst.verdict, self._partial(counting), message)
-        return Outcome(
-            worst.verdict, int(worst.verdict == Verdict.PASSED) if worst.verdict.is_scored else None, message
-        )
+        credit = int(worst.verdict == Verdict.PASSED) if worst.verdict.is_scored else None
+        return Outcome(worst.verdict, credit, message)
 
     def _partial(self, marks: Sequence[Mark]) -> float | None:
         """Not known if it hangs on a check that we could not run."""

@@ -49,7 +49,8 @@ class Docket:
         cases = []
         for student, versions in self.versions.items():
             own = tuple(solutions[f"{prefix}/{student}/{version}"] for version in versions)
-            counts = range(1, len(own) + 1) if self.terms.credit.version == "best" else [len(own)] if own else []
+            every = range(1, len(own) + 1)
+            counts = every if self.terms.credit.version == "best" else every[-1:]
             cases += [Case(student, versions[count - 1], own[:count]) for count in counts]
         return cases
 

@@ -41,9 +41,8 @@ class Formulas:
         final = self._total("final_score", packs, default)
         if final.percent == default.percent and (final.score, final.max_score) != (default.score, default.max_score):
             is_known = final.score is not None and final.max_score
-            final = final._replace(
-                percent=tidy(round(100 * (final.score or 0) / final.max_score, 2)) if is_known else None
-            )
+            percent = tidy(round(100 * (final.score or 0) / final.max_score, 2)) if is_known else None
+            final = final._replace(percent=percent)
         if final.grade == default.grade and final.percent != default.percent:
             final = final._replace(grade=grade_of(final.percent, self._settings))
         return final

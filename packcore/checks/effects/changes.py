@@ -26,11 +26,12 @@ class Changes:
         >>> print(changes([(1, "a"), (2, "b")], [(1, "z"), (3, "c"), (4, "d")], key=[0]))
         2 rows added, 1 removed, 1 changed
         """
-        counts = [(len(getattr(self, word)), word) for word in ("added", "removed", "changed") if getattr(self, word)]
-        return (
-            ", ".join(f"{f'{n:,}' if place else counted(n, 'row')} {word}" for place, (n, word) in enumerate(counts))
-            or "no change"
-        )
+        counts = {"added": len(self.added), "removed": len(self.removed), "changed": len(self.changed)}
+        parts: list[str] = []
+        for word, count in counts.items():
+            if count:
+                parts.append(f"{count:,} {word}" if parts else f"{counted(count, 'row')} {word}")
+        return ", ".join(parts) or "no change"
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,9 @@ class Meanings:
         for names in _linked([self._columns(part) for side in sides for part in side]):
             wanted, given = ([part for part in side if self._columns(part) <= names] for side in sides)
             if {part.sql() for part in wanted} != {part.sql() for part in given}:
-                yield from self._witness(_accepts(wanted), _accepts(given), ANY_TEXT, are_tests=True)
+                witness = self._witness(_accepts(wanted), _accepts(given), ANY_TEXT, are_tests=True)
+                if witness:
+                    yield witness
 
     def same_rows(self, expected: str, actual: str) -> bool:
         """Whether two WHERE conditions choose the same."""
@@ -79,7 +81,7 @@ class Meanings:
         reads_clock = bool(tree.find(*_CLOCK) or calls & _CLOCK_FUNCTIONS or "'now'" in text.lower())
         return reads_clock, draft.value(draft.resolved(tree) if counter_calls(tree) else tree, column)
 
-    def _witness(self, expected: exp.Expr, actual: exp.Expr, into: Column, are_tests: bool = False) -> list[Witness]:
+    def _witness(self, expected: exp.Expr, actual: exp.Expr, into: Column, are_tests: bool = False) -> Witness | None:
         columns = [column for column in self.table.stored if column.name in self._columns(expected, actual)]
         pools = [self._pool(column, [expected, actual]) for column in columns]
         parts, types = [expected, actual], [into, into]
@@ -96,8 +98,10 @@ class Meanings:
             varied = [(*r[:at], cell, *r[at + 1 :]) for r in passing for at, pool in enumerate(pools) for cell in pool]
             outcomes += tried(varied[: _MOST_ROWS * 5])
         names = [column.name for column in columns]
-        differing = ((cells, wanted) for cells, (wanted, given) in outcomes if wanted != given)
-        return next(([Witness(dict(zip(names, cells, strict=True)), wanted)] for cells, wanted in differing), [])
+        for cells, (wanted, given) in outcomes:
+            if wanted != given:
+                return Witness(dict(zip(names, cells, strict=True)), wanted)
+        return None
 
     def _values(self, some: list[Row], columns: list[Column], parts: list[exp.Expr], types: list[Column]) -> list[Row]:
         """A row that raises an error stops the query, so it is found by halving."""

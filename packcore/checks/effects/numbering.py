@@ -27,9 +27,10 @@ def agree_but_for_ids(diffs: Sequence[TableDiff], numbered: Collection[str], sta
                 expected[found.table, name] = wanted
                 actual[found.table, name] = {id for id in given if id in wanted or _is_drawn(id, column, start, end)}
     columns = {found.table: found.columns for found in diffs}
-    return _labelled({found.table: found.expected_rows for found in diffs}, columns, expected, end.schema) == _labelled(
-        {found.table: found.actual_rows for found in diffs}, columns, actual, end.schema
-    )
+    expected_rows = {found.table: found.expected_rows for found in diffs}
+    actual_rows = {found.table: found.actual_rows for found in diffs}
+    labelled = _labelled(expected_rows, columns, expected, end.schema)
+    return labelled == _labelled(actual_rows, columns, actual, end.schema)
 
 
 def _old_values(key: str, name: str, start: State) -> set[str | None]:

@@ -70,16 +70,8 @@ def _texts(texts: list[str], numbers: list[Decimal]) -> Iterator[str]:
         yield from (letter * length for length in lengths for letter in "a1A ")
     for text in texts:
         for match in (text, *_matches(text)):
-            yield from (
-                match,
-                match.upper(),
-                match.lower(),
-                f"{match}x",
-                f"x{match}",
-                f"{match} ",
-                match[1:],
-                match[:-1],
-            )
+            yield from (match, match.upper(), match.lower())
+            yield from (f"{match}x", f"x{match}", f"{match} ", match[1:], match[:-1])
             yield from (f"{match[:place]}!{match[place + 1 :]}" for place in range(min(len(match), 12)))
             yield from (re.sub(pattern, other, match) for pattern, other in ((r"\d", "a"), (r"[^\W\d]", "1")))
 

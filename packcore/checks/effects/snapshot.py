@@ -90,10 +90,7 @@ def conjuncts(condition: exp.Expr) -> Iterator[exp.Expr]:
 def _table(table: Table, schema: Schema) -> TableShape:
     conditions = [part for check in table.checks for part in conjuncts(check)]
     never_null = set(map(_required, conditions))
-    indexes = [index for index in table.indexes if not index.is_primary]
-    indexes = [
-        index for index in indexes if not index.is_unique or set(index.columns or [""]) != set(table.primary_key)
-    ]
+    indexes = [index for index in table.indexes if not _is_the_primary_key(index, table)]
     return TableShape(
         columns={name: _column(column, name in never_null, schema) for name, column in table.columns.items()},
         primary_key=table.primary_key,
@@ -101,6 +98,12 @@ def _table(table: Table, schema: Schema) -> TableShape:
         checks=tuple(dict.fromkeys(_text(part, schema) for part in conditions if not _required(part))),
         indexes=tuple(dict.fromkeys(_index(index, schema) for index in indexes)),
     )
+
+
+def _is_the_primary_key(index: Index, table: Table) -> bool:
+    """Or a UNIQUE constraint that says the same."""
+    is_on_its_columns = bool(index.columns) and set(index.columns) == set(table.primary_key)
+    return index.is_primary or (index.is_unique and is_on_its_columns)
 
 
 def _column(column: Column, is_checked_for_null: bool, schema: Schema) -> ColumnShape:

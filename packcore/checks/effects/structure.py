@@ -13,10 +13,11 @@ from packcore.engine.schema import Column, Schema
 def differences(expected: Snapshot, schema: Schema, bench: Bench, allows_more: bool = False) -> list[Difference]:
     """With `allows_more`, tables and the like that only `schema` has are its own business."""
     actual = snapshot_of(schema, bench)
-    helpers = {key for key in actual.views.keys() - expected.views.keys() if readers(schema.views[key], schema)}
+    # A view that only serves another is no fault.
+    views = {key: None for key in actual.views if key in expected.views or not readers(schema.views[key], schema)}
     found = [
         *_absences("a table", expected.tables, actual.tables, allows_more),
-        *_absences("a view", expected.views, {k: v for k, v in actual.views.items() if k not in helpers}, allows_more),
+        *_absences("a view", expected.views, views, allows_more),
         *_absences("a sequence", expected.sequences, actual.sequences, allows_more),
         *_absences("a type", expected.enums, actual.enums, allows_more),
     ]
@@ -131,18 +132,19 @@ def _indexes(
 
     for index in expected.indexes:
         if not any(same(index, given) for given in actual.indexes):
-            yield f"should have {_described(index, 'an', 'a')}"
+            yield f"should have {_described(index, is_wanted=True)}"
     # MySQL gives a foreign key an index of its own, so writing that one out changes nothing.
     implied = [set(key.columns) for key in actual.foreign_keys if meanings.schema.dialect == "mysql"]
     for index in actual.indexes:
         is_harmless = not index.unique and (allows_more or set(index.keys) in implied)
         if not is_harmless and not any(same(wanted, index) for wanted in expected.indexes):
-            yield f"should have {_described(index, 'no', 'no')}"
+            yield f"should have {_described(index, is_wanted=False)}"
 
 
-def _described(index: IndexShape, an: str, a: str) -> str:
+def _described(index: IndexShape, is_wanted: bool) -> str:
     keys = [f"{key} DESC" if index.descending and index.descending[n] else key for n, key in enumerate(index.keys)]
-    what = f"{a} UNIQUE constraint" if index.unique else f"{an} index"
+    article, noun = ("a", "UNIQUE constraint") if index.unique else ("an", "index")
+    what = f"{article if is_wanted else 'no'} {noun}"
     nulls = " NULLS NOT DISTINCT" if index.nulls_collide else ""
     return f"{what} on ({', '.join(keys)}){nulls}" + (f" where {index.where}" if index.where else "")
 

@@ -58,7 +58,7 @@ def command(
         raise click.UsageError("--record needs a model, and --mock uses none. Choose one.")
     if (remark or reword) and not task:
         raise click.UsageError("--remark and --reword are about one task. Name it with --task.")
-    folder = pack_folder(pack)
+    folder, kinds = pack_folder(pack), tuple(dict.fromkeys(kinds)) or KINDS
     with _alone_in(folder):
         found, ledger = draftable(folder, ONE_WORKER), Ledger(folder)
         replier: Replier = Mock(folder)
@@ -67,9 +67,7 @@ def command(
             replier = Recorder(folder, live, ledger) if record else live
         desk = Desk(found, ledger, replier, ONE_WORKER, repairs, say_aside, lambda seen: click.unstyle(explained(seen)))
         try:
-            outcome = (
-                redraft(desk, task, remark, reword) if task else draft_next(desk, tuple(dict.fromkeys(kinds)) or KINDS)
-            )
+            outcome = redraft(desk, task, remark, reword) if task else draft_next(desk, kinds)
         finally:
             if bill := replier.bill:
                 say_aside(bill)

@@ -57,8 +57,10 @@ def command(
     from packcore.grading.gradebook import OUT_FOLDER
 
     _require_fitting(format, sheet, final, own)
-    (scope, choice), root = decision(packs, final, accept, never_lower), course_root()
-    path, is_partial = output or root / OUT_FOLDER / "export" / _OUTPUTS[format], changes or bool(students)
+    scope, choice = decision(packs, final, accept, never_lower)
+    root = course_root()
+    path = output or root / OUT_FOLDER / "export" / _OUTPUTS[format]
+    is_partial = changes or bool(students)
     if sheet and is_partial and path.resolve() == sheet.resolve():
         raise click.UsageError("The other students' rows would be lost. Write to another file, with -o.")
     deliver = _writer(format, sheet or Path(), path, is_partial, own)

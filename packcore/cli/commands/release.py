@@ -18,7 +18,8 @@ def command(packs: tuple[str, ...], final: bool, accept: bool, never_lower: bool
     from packcore.exchange.releases.releasing import preview, release
     from packcore.grading.course import load_course
 
-    (scope, choice), course = decision(packs, final, accept, never_lower), load_course(course_root())
+    scope, choice = decision(packs, final, accept, never_lower)
+    course = load_course(course_root())
     if dry_run:
         say("\n".join(preview(read_built(course), scope)))
     else:

@@ -8,7 +8,7 @@ from itertools import count
 from sqlglot import exp
 
 from packcore.engine import dialects
-from packcore.engine.ddl.lookup import column_in, excerpt, existing, invalid, names_in, table_in, unsupported
+from packcore.engine.ddl.lookup import column_in, excerpt, existing, invalid, mentioned, names_in, table_in, unsupported
 from packcore.engine.schema import Column, Deferral, ForeignKey, Index, Schema, Table, counter_of, key_of, sequence_key
 
 _SERIALS = {exp.DType.SMALLSERIAL: "SMALLINT", exp.DType.SERIAL: "INT", exp.DType.BIGSERIAL: "BIGINT"}
@@ -156,7 +156,7 @@ def _add_primary_key(columns: tuple[str, ...], part: exp.Expr, table: Table, sch
 def _add_check(condition: exp.Expr, table: Table, schema: Schema, name: str) -> None:
     if condition.find(exp.Query):
         raise invalid("A CHECK cannot hold a subquery.")
-    columns = {column.name.lower() for column in condition.find_all(exp.Column)}
+    columns = mentioned(condition)
     stem = "_".join([table.reference.name, *(columns if len(columns) == 1 else ()), "check"])
     check = condition.copy()
     check.meta["name"] = _named(name, f"{table.reference.name}_chk_" if schema.dialect == "mysql" else stem, table)
@@ -195,8 +195,8 @@ def _add_likeness(like: exp.LikeProperty, table: Table, schema: Schema) -> None:
         if not wanted & {"ALL", "GENERATED"}:
             column.computed = None
         table.columns[column.name] = column
-    for check in model.checks if wanted & {"ALL", "CONSTRAINTS"} else ():
-        table.checks.append(check)
+    if wanted & {"ALL", "CONSTRAINTS"}:
+        table.checks += model.checks
     if wanted & {"ALL", "INDEXES"}:
         table.set_indexes([*table.indexes, *model.indexes])
 

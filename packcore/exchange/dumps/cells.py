@@ -78,7 +78,8 @@ def _numbers(values: dict[str, str], separator: str) -> Typed | None:
         whole = {text: str(int(number)) for text, number in numbers.items()}
         return Typed("INTEGER" if digits < 10 else "BIGINT", whole) if digits <= _MOST_DIGITS else None
     cells = {text: f"{number:f}" for text, number in numbers.items()}
-    size = max(digits + 2, 8) + (scale := max(scale, 2))
+    scale = max(scale, 2)
+    size = max(digits + 2, 8) + scale
     return Typed(f"DECIMAL({size}, {scale})" if scale <= 6 and size <= _MOST_DIGITS else "DOUBLE PRECISION", cells)
 
 

@@ -61,9 +61,11 @@ def read_duckdb(path: Path, dump: Dump) -> None:
 
 def _add(dump: Dump, path: Path, table: str, columns: list[str], rows: list[Row]) -> None:
     dump.contents.append(Batch(Place(path), table, list(map(quoted, columns)), rows))
-    if sum(len(batch.rows) for batch in dump.contents if isinstance(batch, Batch)) > MOST_ROWS:
+    if dump.row_count > MOST_ROWS:
         raise too_big(path)
 
 
 def _text(value: object) -> str | None:
-    return None if value is None else value.hex() if isinstance(value, bytes) else str(value)
+    if value is None:
+        return None
+    return value.hex() if isinstance(value, bytes) else str(value)

@@ -52,6 +52,10 @@ class Dump:
     left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """Names, by what they are."""
 
+    @property
+    def row_count(self) -> int:
+        return sum(len(batch.rows) for batch in self.contents if isinstance(batch, Batch))
+
 
 def too_big(path: Path) -> Refusal:
     limits = f"{MOST_BYTES >> 20} MB and {MOST_ROWS:,} rows"

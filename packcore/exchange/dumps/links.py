@@ -7,6 +7,7 @@ from typing import NamedTuple
 Columns = Mapping[str, Sequence[str | None]]
 """A table's cells, by column."""
 
+_KEY_WORDS = ("id", "code", "код")
 _TO_ITS_OWN = re.compile(r"(parent|manager|boss|supervisor|mentor)id|reportsto")
 
 
@@ -22,7 +23,7 @@ def primary_key(table: str, columns: Columns) -> str | None:
     >>> primary_key("categories", {"parent_id": ["1", "2"], "CategoryID": ["2", "3"]})
     'CategoryID'
     """
-    names = {"id", "code", "код", *(f"{stem}{end}" for stem in _stems(table) for end in ("id", "code", "no"))}
+    names = {*_KEY_WORDS, *(f"{stem}{end}" for stem in _stems(table) for end in ("id", "code", "no"))}
     first = next(iter(columns))
     is_short = _squeezed(first).endswith("id") and _squeezed(table).startswith(_squeezed(first)[:-2][:3])
     fitting = (name for name in columns if _squeezed(name) in names or (name == first and is_short and "_" not in name))
@@ -70,7 +71,8 @@ def _names(link: Link) -> bool:
     if link.table == link.parent:
         return bool(_TO_ITS_OWN.fullmatch(column))
     endings = tuple(f"{stem}{end}" for stem in _stems(link.parent) for end in ("id", target))
-    return column.endswith(endings) or column in _stems(link.parent) or (column == target not in ("id", "code", "код"))
+    is_namesake = column == target and target not in _KEY_WORDS
+    return column.endswith(endings) or column in _stems(link.parent) or is_namesake
 
 
 def _stems(table: str) -> set[str]:

@@ -36,7 +36,7 @@ def copied(piece: Piece, text: str) -> Batch:
         rows = [tuple(cell or None for cell in cells) for cells in csv.reader(io.StringIO(text))]
     else:
         rows = [tuple(map(_copied_cell, line.split("\t"))) for line in text.split("\n")[:-1]]
-    return _batch(piece, found, rows["header" in options :])
+    return _batch(piece, found, rows[1:] if "header" in options else rows)
 
 
 def inserted(piece: Piece, dialect: str) -> Batch | None:
@@ -65,7 +65,9 @@ def _copied_cell(cell: str) -> str | None:
             return chr(int(found[1][1:], 16) if found[1][0] == "x" else int(found[1], 8))
         return _COPY_LETTERS.get(found[1], found[1])
 
-    return cell if "\\" not in cell else None if cell == r"\N" else _COPY_ESCAPE.sub(unescaped, cell)
+    if "\\" not in cell:
+        return cell
+    return None if cell == r"\N" else _COPY_ESCAPE.sub(unescaped, cell)
 
 
 def _inserted_cell(value: re.Match[str], dialect: str) -> str | None:

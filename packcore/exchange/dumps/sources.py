@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from packcore.exchange.dumps.database_files import read_duckdb, read_sqlite
-from packcore.exchange.dumps.dump import MOST_BYTES, MOST_ROWS, Batch, Dump, Place, too_big
+from packcore.exchange.dumps.dump import MOST_BYTES, MOST_ROWS, Dump, Place, too_big
 from packcore.exchange.dumps.scripts import dialect_of, read_script
 from packcore.exchange.dumps.spreadsheets import read_spreadsheets
 from packcore.files import Source, visible
@@ -35,7 +35,7 @@ def read_dump(sources: Sequence[Path], dialect: Dialect | None) -> Dump:
     for path in sorted(scripts, key=lambda path: not re.search(r"(?i)CREATE\s+TABLE", scripts[path])):
         read_script(scripts[path], path, dump)
     read_spreadsheets(spreadsheets, dump)
-    if sum(len(batch.rows) for batch in dump.contents if isinstance(batch, Batch)) > MOST_ROWS:
+    if dump.row_count > MOST_ROWS:
         raise too_big(sources[0])
     return dump
 
@@ -54,7 +54,9 @@ def _files_in(source: Path) -> Iterator[Path]:
 def _engine_of(path: Path) -> Dialect | None:
     with path.open("rb") as file:
         head = file.read(16)
-    return "sqlite" if head == b"SQLite format 3\0" else "duckdb" if head[8:12] == b"DUCK" else None
+    if head == b"SQLite format 3\0":
+        return "sqlite"
+    return "duckdb" if head[8:12] == b"DUCK" else None
 
 
 def _text(path: Path) -> str:

@@ -39,7 +39,12 @@ class Consignment:
         packs = [reports_on({one: results.of(one) for one in students}, limits, workers) for results in self.results]
         return {student: [reports[student] for reports in packs] for student in students}
 
-    def why_unscored(self, student: str) -> str | None:
+    @cached_property
+    def unscored(self) -> dict[str, str]:
+        """Those who have no grade yet, and why."""
+        return {student: why for student in self.students if (why := self._why_unscored(student))}
+
+    def _why_unscored(self, student: str) -> str | None:
         if self.main.grades[student][TOTAL].score is not None:
             return None
         names = {book.shelf.pack for book in self.packs}

@@ -49,7 +49,7 @@ def rows_to_fill(
         elif rows_of[student] > 1:
             delivery.held.append(f'{person}, line {row.line}: Another row also fits "{student}".')
         elif student in goods.students:
-            if why := goods.why_unscored(student):
+            if why := goods.unscored.get(student):
                 delivery.held.append(why)
             else:
                 yield row, student

@@ -13,7 +13,7 @@ from packcore.files import write
 
 def write_results(goods: Consignment, path: Path, visibility: str) -> Delivery:
     """A folder for each student; or, if `path` names a JSON file, the one student's results."""
-    unscored = {student: why for student in goods.students if (why := goods.why_unscored(student))}
+    unscored = goods.unscored
     reports = goods.reports([student for student in goods.students if student not in unscored])
     texts = {student: _results(report, visibility) for student, (report,) in reports.items()}
     if path.suffix != ".json":

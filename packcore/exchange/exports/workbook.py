@@ -33,14 +33,13 @@ def write_workbook(goods: Consignment, path: Path) -> Delivery:
     _add(workbook, "Remarks", _remarks(goods))
     workbook.save(data)
     write(path, data.getvalue())
-    held = {student: why for student in goods.students if (why := goods.why_unscored(student))}
-    return Delivery(path, goods.students.keys() - held, list(held.values()))
+    return Delivery(path, goods.students.keys() - goods.unscored, list(goods.unscored.values()))
 
 
 def _totals(goods: Consignment) -> Iterator[Cells]:
     final = None if goods.main.shelf.pack else goods.main
     has_letters = final is not None and any(total.outcome for total in final.totals)
-    ends = ["Percent", "Grade"][: bool(final) + has_letters]
+    ends = [title for title, is_shown in (("Percent", final is not None), ("Grade", has_letters)) if is_shown]
     yield ["Student", "Name", *(name for book in goods.packs for name in (book.shelf.title, "Out of")), *ends]
     for student in goods.students:
         totals, last = [book.grades[student][TOTAL] for book in goods.packs], goods.main.grades[student][TOTAL]

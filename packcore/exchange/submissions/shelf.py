@@ -117,9 +117,8 @@ class Shelf:
 
     def _add(self, slot: Slot, content: bytes, version: str) -> Outcome:
         held = self._held[slot]
-        for when in [
-            when for when in held if is_unclear(held[when]) and (when == version or UNDATED in (when, version))
-        ]:
+        notes = [when for when in held if is_unclear(held[when]) and (when == version or UNDATED in (when, version))]
+        for when in notes:
             del held[when]
             note = self._folder(when) / slot.file
             if not self.is_dry and note.is_file() and is_unclear(note.read_bytes()):
