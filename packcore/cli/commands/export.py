@@ -10,7 +10,7 @@ from packcore.cli.deciding import deciding_options, decision
 from packcore.cli.terminal import say
 
 if TYPE_CHECKING:
-    from packcore.exchange.exports.consignment import Consignment, Delivery
+    from packcore.exchange.exports.consignment import Consignment, Dispatch
 
 _OUTPUTS = {
     "moodle": "moodle.csv",
@@ -63,10 +63,10 @@ def command(
     is_partial = changes or bool(students)
     if sheet and is_partial and path.resolve() == sheet.resolve():
         raise click.UsageError("The other students' rows would be lost. Write to another file, with -o.")
-    deliver = _writer(format, sheet or Path(), path, is_partial, own)
+    send = _writer(format, sheet or Path(), path, is_partial, own)
     scope = replace(scope, is_final=not packs) if format == "xlsx" else scope
     order = Order(scope, choice, changes, students, is_for_platform=format not in ("xlsx", "feedback"))
-    export(read_built(load_course(root)), order, deliver, say)
+    export(read_built(load_course(root)), order, send, say)
 
 
 def _require_fitting(format: str, sheet: Path | None, final: bool, own: dict[str, Any]) -> None:
@@ -82,7 +82,7 @@ def _require_fitting(format: str, sheet: Path | None, final: bool, own: dict[str
 
 def _writer(
     format: str, sheet: Path, path: Path, is_partial: bool, own: dict[str, Any]
-) -> Callable[["Consignment"], "Delivery"]:
+) -> Callable[["Consignment"], "Dispatch"]:
     from packcore.exchange.exports import canvas, exporting, gradescope, moodle
     from packcore.exchange.worksheet import read_worksheet
 

@@ -22,12 +22,12 @@ _SCAFFOLDING = re.compile(r"(?is)create\s+(\w+\s+){0,3}?(view|table)\s+\S+\s*(\(
 _OLD_ATTEMPT = re.compile(r"(?s)\n(SELECT|WITH|UPDATE|select|update \S+ set|(?i:insert into|delete from))\s.*")
 
 
-class Exercise(NamedTuple):
+class Solved(NamedTuple):
     task: Task
     reference: str
 
 
-def read_answer_sheet(path: Path, dump: Dump) -> list[Exercise]:
+def read_answer_sheet(path: Path, dump: Dump) -> list[Solved]:
     source = Source.read(path)
     require_legible(source)
     preamble, *sections = sections_of(source.text, dump.dialect)
@@ -35,20 +35,20 @@ def read_answer_sheet(path: Path, dump: Dump) -> list[Exercise]:
         raise Place(path).refusal('It has no numbered answers. Put a line like "-- 1. List all orders" above each.')
     if statements_in(code_of(preamble.text, dump.dialect)):
         dump.notes.append(f"{path.name}: the SQL above line {sections[0].line} has no number, and is left out.")
-    exercises: dict[str, Exercise] = {}
+    solved: dict[str, Solved] = {}
     earlier = preamble.text + "\n;"
     for section in sections:
         if not section.text:
             dump.notes.append(f"{path.name}: line {section.line} has no SQL below it, and is no task.")
-        elif section.label in exercises:
+        elif section.label in solved:
             raise Place(path, section.line).refusal(f"The number {section.label} is used twice. Renumber one.")
         else:
-            exercises[section.label] = _exercise(section, earlier, path, dump)
+            solved[section.label] = _solved(section, earlier, path, dump)
             earlier += f"{section.text}\n;"
-    return list(exercises.values())
+    return list(solved.values())
 
 
-def _exercise(section: Section, earlier: str, path: Path, dump: Dump) -> Exercise:
+def _solved(section: Section, earlier: str, path: Path, dump: Dump) -> Solved:
     try:
         kind = _kind(as_sql(section.text, dump.dialect), dump.dialect)
     except Rejected as rejected:
@@ -57,7 +57,7 @@ def _exercise(section: Section, earlier: str, path: Path, dump: Dump) -> Exercis
     if not statement:
         dump.notes.append(f"{path.name}: line {section.line} does not state its task. Write that in tasks.json.")
     sql = with_definitions(section.text, earlier, dump.dialect) if kind == "select" else section.text
-    return Exercise(Task(id=f"t{section.label}", kind=kind, statement=statement or f"Task {section.label}"), sql)
+    return Solved(Task(id=f"t{section.label}", kind=kind, statement=statement or f"Task {section.label}"), sql)
 
 
 def _kind(sql: str, dialect: str) -> Kind:

@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 
 from packcore.engine.schema import quoted
-from packcore.exchange.dumps.dump import MOST_ROWS, Batch, Dump, Piece, Place, too_big
+from packcore.exchange.dumps.dump import MOST_ROWS, Chunk, Dump, Piece, Place, too_big
 from packcore.pack.sweep import Row
 
 _SQLITE_OBJECTS = """
@@ -60,7 +60,7 @@ def read_duckdb(path: Path, dump: Dump) -> None:
 
 
 def _add(dump: Dump, path: Path, table: str, columns: list[str], rows: list[Row]) -> None:
-    dump.contents.append(Batch(Place(path), table, list(map(quoted, columns)), rows))
+    dump.contents.append(Chunk(Place(path), table, list(map(quoted, columns)), rows))
     if dump.row_count > MOST_ROWS:
         raise too_big(path)
 

@@ -28,7 +28,7 @@ class Piece(NamedTuple):
     sql: str
 
 
-class Batch(NamedTuple):
+class Chunk(NamedTuple):
     """Rows for one table. Names are as SQL spells them."""
 
     place: Place
@@ -42,7 +42,7 @@ class Batch(NamedTuple):
 class Dump:
     dialect: Dialect
     definitions: list[Piece] = field(default_factory=list)
-    contents: list[Batch | Piece] = field(default_factory=list)
+    contents: list[Chunk | Piece] = field(default_factory=list)
     """In the order in which they are to be loaded."""
     remarks: dict[str, str] = field(default_factory=dict)
     """COMMENT ON, by "table" or "table.column" as it is spelled."""
@@ -54,7 +54,7 @@ class Dump:
 
     @property
     def row_count(self) -> int:
-        return sum(len(batch.rows) for batch in self.contents if isinstance(batch, Batch))
+        return sum(len(chunk.rows) for chunk in self.contents if isinstance(chunk, Chunk))
 
 
 def too_big(path: Path) -> Refusal:

@@ -5,7 +5,7 @@ import io
 import re
 
 from packcore.engine.lexing import NAME, split
-from packcore.exchange.dumps.dump import Batch, Piece
+from packcore.exchange.dumps.dump import Chunk, Piece
 from packcore.pack.sweep import Row
 
 _TARGET = rf"(?P<table>{NAME})\s*(?:\((?P<columns>[^()]*)\))?\s*"
@@ -27,7 +27,7 @@ def _value_pattern(text: str) -> re.Pattern[str]:
 _VALUE, _MYSQL_VALUE = _value_pattern(r"[^']*+(?:''[^']*+)*+"), _value_pattern(r"[^'\\]*+(?:(?:''|\\.)[^'\\]*+)*+")
 
 
-def copied(piece: Piece, text: str) -> Batch:
+def copied(piece: Piece, text: str) -> Chunk:
     found = _COPY.match(piece.sql)
     options = set(re.findall(r"[^\s(),;]+", found["options"].lower())) - {"with", "format", "true"} if found else set()
     if not found or options - {"csv", "header", "text"}:
@@ -36,10 +36,10 @@ def copied(piece: Piece, text: str) -> Batch:
         rows = [tuple(cell or None for cell in cells) for cells in csv.reader(io.StringIO(text))]
     else:
         rows = [tuple(map(_copied_cell, line.split("\t"))) for line in text.split("\n")[:-1]]
-    return _batch(piece, found, rows[1:] if "header" in options else rows)
+    return _chunk(piece, found, rows[1:] if "header" in options else rows)
 
 
-def inserted(piece: Piece, dialect: str) -> Batch | None:
+def inserted(piece: Piece, dialect: str) -> Chunk | None:
     """None unless every value is a literal."""
     if not (head := _INSERT.match(piece.sql)):
         return None
@@ -52,11 +52,11 @@ def inserted(piece: Piece, dialect: str) -> Batch | None:
         if value["next"] != ",":
             rows.append(tuple(cells))
             cells.clear()
-    return _batch(piece, head, rows) if position == len(piece.sql) and piece.sql.endswith(")") else None
+    return _chunk(piece, head, rows) if position == len(piece.sql) and piece.sql.endswith(")") else None
 
 
-def _batch(piece: Piece, target: re.Match[str], rows: list[Row]) -> Batch:
-    return Batch(piece.place, target["table"], list(split(target["columns"] or "", "sqlite", ",")), rows)
+def _chunk(piece: Piece, target: re.Match[str], rows: list[Row]) -> Chunk:
+    return Chunk(piece.place, target["table"], list(split(target["columns"] or "", "sqlite", ",")), rows)
 
 
 def _copied_cell(cell: str) -> str | None:

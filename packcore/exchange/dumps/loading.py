@@ -14,7 +14,7 @@ from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, Schema, Table, quoted, reference_to
 from packcore.engine.script import rows_of
-from packcore.exchange.dumps.dump import Batch, Dump, Piece, Place
+from packcore.exchange.dumps.dump import Chunk, Dump, Piece, Place
 from packcore.exchange.dumps.spelling import bare
 from packcore.faults import suggestion
 from packcore.pack.sweep import Database, Row
@@ -26,12 +26,12 @@ _WHOLE = re.compile(r"(?i)\s*([-+]?\d+(\.0*)?|true|false)\s*")
 
 
 def load(dump: Dump, schema: Schema, source: Path) -> Database:
-    steps = list(_joined([_fitted(one, schema, dump) if isinstance(one, Batch) else one for one in dump.contents]))
+    steps = list(_joined([_fitted(one, schema, dump) if isinstance(one, Chunk) else one for one in dump.contents]))
     sandbox = Sandbox(schema, AUTHOR_LIMITS)
-    plain = [step for step in steps if isinstance(step, Batch) and not _needs_numbers(step, schema)]
+    plain = [step for step in steps if isinstance(step, Chunk) and not _needs_numbers(step, schema)]
     if len(plain) == len(steps):
-        for batch in plain:
-            _insert(batch, sandbox)
+        for chunk in plain:
+            _insert(chunk, sandbox)
         database = sandbox.dump()
     else:
         database = _run(steps, sandbox, source)
@@ -41,27 +41,27 @@ def load(dump: Dump, schema: Schema, source: Path) -> Database:
     return database
 
 
-def _fitted(batch: Batch, schema: Schema, dump: Dump) -> Batch:
+def _fitted(chunk: Chunk, schema: Schema, dump: Dump) -> Chunk:
     """With the schema's own names, and only the columns that it stores."""
-    reference = reference_to(bare(batch.table))
+    reference = reference_to(bare(chunk.table))
     table = schema.find(reference)
     if not isinstance(table, Table):
         problem = f'These rows are for "{reference.name}", which nothing creates. Give its CREATE TABLE too.'
-        raise batch.place.refusal(problem)
-    names = list(map(bare, batch.columns))
+        raise chunk.place.refusal(problem)
+    names = list(map(bare, chunk.columns))
     if not names:
-        is_all = bool(batch.rows) and len(batch.rows[0]) == len(table.columns)
+        is_all = bool(chunk.rows) and len(chunk.rows[0]) == len(table.columns)
         names = list(table.columns) if is_all else [column.name for column in table.stored]
     if unknown := next((name for name in names if name not in table.columns), None):
-        raise batch.place.refusal(f'"{table.key}" has no column "{unknown}". {suggestion(unknown, table.columns)}')
-    if odd := next((row for row in batch.rows if len(row) != len(names)), None):
-        raise batch.place.refusal(f"The row {odd!r:.80} has {len(odd)} values for {len(names)} columns. Mend it.")
-    columns = zip(map(table.columns.__getitem__, names), zip(*batch.rows, strict=True), strict=False)
-    stored = {one.name: _storable(cells, one, table, batch, dump) for one, cells in columns if one.computed is None}
-    return Batch(batch.place, table.key, list(stored), list(zip(*stored.values(), strict=True)))
+        raise chunk.place.refusal(f'"{table.key}" has no column "{unknown}". {suggestion(unknown, table.columns)}')
+    if odd := next((row for row in chunk.rows if len(row) != len(names)), None):
+        raise chunk.place.refusal(f"The row {odd!r:.80} has {len(odd)} values for {len(names)} columns. Mend it.")
+    columns = zip(map(table.columns.__getitem__, names), zip(*chunk.rows, strict=True), strict=False)
+    stored = {one.name: _storable(cells, one, table, chunk, dump) for one, cells in columns if one.computed is None}
+    return Chunk(chunk.place, table.key, list(stored), list(zip(*stored.values(), strict=True)))
 
 
-def _storable(cells: Row, column: Column, table: Table, batch: Batch, dump: Dump) -> Row:
+def _storable(cells: Row, column: Column, table: Table, chunk: Chunk, dump: Dump) -> Row:
     """DuckDB would round a fraction into a whole number, without a word."""
     name, kind = f"{table.key}.{column.name}", column.declared
     if _BINARY.search(kind.this.name) and not any(column.name in key for key in table.keys):
@@ -77,7 +77,7 @@ def _storable(cells: Row, column: Column, table: Table, batch: Batch, dump: Dump
         cells = tuple(cell or None for cell in cells)
     is_whole = column.storage_type.endswith(("INT", "INTEGER"))
     if is_whole and (odd := next((cell for cell in cells if cell and not _WHOLE.fullmatch(cell)), None)):
-        raise batch.place.refusal(f'{name} is for whole numbers, but holds "{odd[:40]}". Mend it, or the type.')
+        raise chunk.place.refusal(f'{name} is for whole numbers, but holds "{odd[:40]}". Mend it, or the type.')
     return cells
 
 
@@ -106,34 +106,34 @@ _SPELLINGS: dict[tuple[str, exp.DType], Callable[[str], str]] = {
 }
 
 
-def _joined(steps: Sequence[Batch | Piece]) -> Iterator[Batch | Piece]:
+def _joined(steps: Sequence[Chunk | Piece]) -> Iterator[Chunk | Piece]:
     """Many dumps have an INSERT for each row."""
-    last: Batch | Piece | None = None
+    last: Chunk | Piece | None = None
     for step in steps:
-        if isinstance(step, Batch) and isinstance(last, Batch) and (step.table, step.columns) == last[1:3]:
+        if isinstance(step, Chunk) and isinstance(last, Chunk) and (step.table, step.columns) == last[1:3]:
             last.rows.extend(step.rows)
-        elif not isinstance(step, Batch) or step.rows:
+        elif not isinstance(step, Chunk) or step.rows:
             yield (last := step)
 
 
-def _needs_numbers(batch: Batch, schema: Schema) -> bool:
+def _needs_numbers(chunk: Chunk, schema: Schema) -> bool:
     """Which id a row then gets is the dialect's to say."""
-    counted = [column.name for column in schema.tables[batch.table].stored if column.counter]
-    places = [batch.columns.index(name) for name in counted if name in batch.columns]
-    return len(places) < len(counted) or any(row[place] is None for place in places for row in batch.rows)
+    counted = [column.name for column in schema.tables[chunk.table].stored if column.counter]
+    places = [chunk.columns.index(name) for name in counted if name in chunk.columns]
+    return len(places) < len(counted) or any(row[place] is None for place in places for row in chunk.rows)
 
 
-def _insert(batch: Batch, sandbox: Sandbox) -> None:
-    target = f"{sandbox.schema.tables[batch.table].sql_name} ({', '.join(map(quoted, batch.columns))})"
+def _insert(chunk: Chunk, sandbox: Sandbox) -> None:
+    target = f"{sandbox.schema.tables[chunk.table].sql_name} ({', '.join(map(quoted, chunk.columns))})"
     try:
-        for start in range(0, len(batch.rows), _AT_ONCE):
-            sandbox.execute(storage.insert_rows(target, batch.rows[start : start + _AT_ONCE]))
+        for start in range(0, len(chunk.rows), _AT_ONCE):
+            sandbox.execute(storage.insert_rows(target, chunk.rows[start : start + _AT_ONCE]))
     except Rejected as rejected:
         reason = rejected.message.removeprefix("It may be valid, but DuckDB cannot run it. ")
-        raise batch.place.refusal(f"The rows of {batch.table} do not load: {reason} Mend the value.") from rejected
+        raise chunk.place.refusal(f"The rows of {chunk.table} do not load: {reason} Mend the value.") from rejected
 
 
-def _run(steps: Sequence[Batch | Piece], sandbox: Sandbox, source: Path) -> Database:
+def _run(steps: Sequence[Chunk | Piece], sandbox: Sandbox, source: Path) -> Database:
     statements = [step.sql if isinstance(step, Piece) else _as_insert(step, sandbox.schema) for step in steps]
     try:
         return rows_of("\n;\n".join(statements), sandbox)
@@ -148,7 +148,7 @@ def _run(steps: Sequence[Batch | Piece], sandbox: Sandbox, source: Path) -> Data
         raise place.refusal(f"The rows do not load: {reason} Mend that, or check --dialect.") from rejected
 
 
-def _as_insert(batch: Batch, schema: Schema) -> str:
-    table = schema.tables[batch.table]
-    given = replace(table, columns={name: table.columns[name] for name in batch.columns}, foreign_keys=[])
-    return inserts_of({table.key: batch.rows}, replace(schema, tables={table.key: given}))
+def _as_insert(chunk: Chunk, schema: Schema) -> str:
+    table = schema.tables[chunk.table]
+    given = replace(table, columns={name: table.columns[name] for name in chunk.columns}, foreign_keys=[])
+    return inserts_of({table.key: chunk.rows}, replace(schema, tables={table.key: given}))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from packcore.engine.lexing import NAME, code_of, without_comments
-from packcore.exchange.dumps.dump import Batch, Dump, Piece
+from packcore.exchange.dumps.dump import Chunk, Dump, Piece
 from packcore.exchange.dumps.literals import copied, inserted
 from packcore.exchange.dumps.scanning import pieces_of
 from packcore.exchange.dumps.spelling import bare, qualified, subject_of, table_text, with_namespace
@@ -58,8 +58,8 @@ class _Reader:
         """Of partitions."""
 
     def take(self, piece: Piece) -> None:
-        if batch := inserted(piece, self.dump.dialect):
-            self.add_rows(batch)
+        if chunk := inserted(piece, self.dump.dialect):
+            self.add_rows(chunk)
         elif _match(r"\\ir?\s|\.(read|import)\s|source\s|\\?COPY\s|LOAD\s+DATA\s", piece.sql):
             self.dump.left_out["what reads another file (give that with another --from)"].append(piece.sql[:60])
         elif found := _match(rf"SET\s+search_path\s*(?:=|TO)\s*'?({NAME})", piece.sql):
@@ -73,14 +73,14 @@ class _Reader:
         elif not _match(rf"{_FOR_A_SERVER}|DROP\s|$", piece.sql):
             self.dump.contents.append(piece._replace(sql=with_namespace(piece.sql, self.namespace)))
 
-    def add_rows(self, batch: Batch) -> None:
-        if not bare(batch.table).startswith("sqlite_"):
-            self.dump.contents.append(batch._replace(table=qualified(batch.table, self.namespace)))
+    def add_rows(self, chunk: Chunk) -> None:
+        if not bare(chunk.table).startswith("sqlite_"):
+            self.dump.contents.append(chunk._replace(table=qualified(chunk.table, self.namespace)))
 
     def merge_partitions(self) -> None:
         """To a student, a partitioned table is one table."""
         for place, content in enumerate(self.dump.contents):
-            while isinstance(content, Batch) and bare(content.table) in self.parents:
+            while isinstance(content, Chunk) and bare(content.table) in self.parents:
                 content = self.dump.contents[place] = content._replace(table=self.parents[bare(content.table)])
         for partition in self.parents:
             self._forget(partition)
@@ -109,7 +109,7 @@ class _Reader:
         """mysqldump makes a stand-in for each view, and drops it before it makes the view."""
         self.dump.definitions = [one for one in self.dump.definitions if bare(subject_of(one.sql)) != bare(name)]
         self.dump.contents = [
-            one for one in self.dump.contents if not isinstance(one, Batch) or bare(one.table) != bare(name)
+            one for one in self.dump.contents if not isinstance(one, Chunk) or bare(one.table) != bare(name)
         ]
 
     def _set_namespace(self, name: str, piece: Piece) -> None:

@@ -10,7 +10,7 @@ import duckdb
 from sqlglot import exp
 
 from packcore.exchange.dumps.cells import Typed, typed
-from packcore.exchange.dumps.dump import Batch, Dump, Piece, Place
+from packcore.exchange.dumps.dump import Chunk, Dump, Piece, Place
 from packcore.exchange.dumps.links import Link, is_key, links_among, parents_first, primary_key
 from packcore.exchange.dumps.spelling import TableText, bare, subject_of
 from packcore.exchange.moments import Unclear, looks_like_date
@@ -41,7 +41,7 @@ def read_spreadsheets(paths: Sequence[Path], dump: Dump) -> None:
         columns = inferred[name].cells if name in inferred else _as_they_are(sheet)
         names = [_sql_name(column, dump) for column in columns]
         rows = list(zip(*columns.values(), strict=True))
-        dump.contents.append(Batch(Place(path), defined.get(name) or _sql_name(name, dump), names, rows))
+        dump.contents.append(Chunk(Place(path), defined.get(name) or _sql_name(name, dump), names, rows))
     if inferred:
         dump.definitions += _definitions(inferred, dump)
 

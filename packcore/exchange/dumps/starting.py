@@ -37,9 +37,9 @@ def start_from(sources: Sequence[Path], answers: Path | None, dialect: Dialect |
     dump = read_dump(sources, dialect)
     ddl = runnable_ddl(dump)
     schema = _schema(ddl, dump, sources[0])
-    exercises = read_answer_sheet(answers, dump) if answers else []
+    solved = read_answer_sheet(answers, dump) if answers else []
     database = load(dump, schema, sources[0])
-    proposer = Proposer(schema, database, concerns_of((one.reference for one in exercises), schema))
+    proposer = Proposer(schema, database, concerns_of((one.reference for one in solved), schema))
     fixed = proposer.fixed_tables()
     columns = proposer.columns(fixed)
     invariants = dict(proposer.invariants())
@@ -56,12 +56,12 @@ def start_from(sources: Sequence[Path], answers: Path | None, dialect: Dialect |
         "ddl": ddl.split("\n"),
     }
     files = {"domain.json": json_text({key: value for key, value in domain.items() if value})}
-    if exercises:
-        files["tasks.json"] = json_text([one.task.model_dump(exclude_defaults=True) for one in exercises])
-    files |= {f"solutions/{one.task.id}.sql": f"{one.reference}\n" for one in exercises}
+    if solved:
+        files["tasks.json"] = json_text([one.task.model_dump(exclude_defaults=True) for one in solved])
+    files |= {f"solutions/{one.task.id}.sql": f"{one.reference}\n" for one in solved}
     if sample:
         files["data/sample.sql"] = _as_inserts(sample, schema)
-    sizes = (counted(len(schema.tables), "table"), counted(_size(database), "row"), counted(len(exercises), "task"))
+    sizes = (counted(len(schema.tables), "table"), counted(_size(database), "row"), counted(len(solved), "task"))
     facts = [*_in_words(fixed, columns), *invariants]
     return Start(files, "Read {}, {} and {}.".format(*sizes), list(_assumptions(dump, database, sample)), facts)
 

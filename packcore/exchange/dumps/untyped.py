@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from packcore.engine.lexing import NAME
-from packcore.exchange.dumps.dump import Batch, Dump, Piece
+from packcore.exchange.dumps.dump import Chunk, Dump, Piece
 from packcore.exchange.dumps.spelling import CONSTRAINT, bare, subject_of, table_text
 
 _UNTYPED = re.compile(rf"(?is)({NAME})(\s+(?:NOT|PRIMARY|UNIQUE|DEFAULT|REFERENCES|CHECK|COLLATE)\b.*|)")
@@ -27,9 +27,9 @@ def with_types(piece: Piece, dump: Dump) -> Piece:
 
 
 def _cells(dump: Dump, table: str, column: str, place: int) -> Iterator[str | None]:
-    for batch in dump.contents:
-        if isinstance(batch, Batch) and bare(batch.table) == table:
-            names = list(map(bare, batch.columns))
+    for chunk in dump.contents:
+        if isinstance(chunk, Chunk) and bare(chunk.table) == table:
+            names = list(map(bare, chunk.columns))
             if not names or column in names:
                 at = names.index(column) if names else place
-                yield from (row[at] for row in batch.rows if at < len(row))
+                yield from (row[at] for row in chunk.rows if at < len(row))

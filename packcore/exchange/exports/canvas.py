@@ -6,7 +6,7 @@ Canvas takes a blank cell as a grade to erase, so a cell that gets no grade keep
 import re
 from pathlib import Path
 
-from packcore.exchange.exports.consignment import Consignment, Delivery
+from packcore.exchange.exports.consignment import Consignment, Dispatch
 from packcore.exchange.exports.filling import number_in, rows_to_fill, scaled, write_back
 from packcore.exchange.figures import figure, hundredths
 from packcore.exchange.people import Person, name_key
@@ -27,8 +27,8 @@ def read_gradebook(path: Path) -> Sheet:
     return read_sheet(path, lambda names: "id" in names and ("student" in names or "lastname" in names), otherwise)
 
 
-def fill_gradebook(goods: Consignment, sheet: Sheet, path: Path, is_partial: bool, title: str | None) -> Delivery:
-    column, delivery = _column(sheet, title, goods.main.shelf.title), Delivery(path)
+def fill_gradebook(goods: Consignment, sheet: Sheet, path: Path, is_partial: bool, title: str | None) -> Dispatch:
+    column, dispatch = _column(sheet, title, goods.main.shelf.title), Dispatch(path)
     names, keys = ([one for one in map(sheet.column, group) if one is not None] for group in (_NAMES, _KEYS))
     possible = next((row for row in sheet.rows if "points possible" in heading(row.cells[names[0]])), None)
     most, people = _most(sheet, possible, column), {}
@@ -38,19 +38,19 @@ def fill_gradebook(goods: Consignment, sheet: Sheet, path: Path, is_partial: boo
             people[row] = person
     cells = {row: [as_text(c) if at in names else c for at, c in enumerate(row.cells)] for row in sheet.rows}
     filled = set()
-    for row, student in rows_to_fill(goods, sheet, people, delivery):
+    for row, student in rows_to_fill(goods, sheet, people, dispatch):
         total = goods.main.grades[student][TOTAL]
         if why := _UNTOUCHED.get(row.cells[column].upper()):
-            delivery.held.append(f"{student}: {why}")
+            dispatch.held.append(f"{student}: {why}")
         else:
             cells[row][column] = str(hundredths(scaled(total, most or total.max_score)))
-            delivery.sent.add(student)
+            dispatch.sent.add(student)
             filled.add(row)
     rows = (row for row in sheet.rows if not row.is_total and (not is_partial or row in filled or row is possible))
     write_back(sheet, map(cells.__getitem__, rows), path, ";" if sheet.separator == ";" else ",")
     scale = f"scaled to its {figure(most)} points" if most else "unscaled, since it has no Points Possible"
-    delivery.notes.append(f'They are in the column "{sheet.header.cells[column]}", {scale}.')
-    return delivery
+    dispatch.notes.append(f'They are in the column "{sheet.header.cells[column]}", {scale}.')
+    return dispatch
 
 
 def _column(sheet: Sheet, title: str | None, pack: str) -> int:

@@ -56,7 +56,7 @@ class Consignment:
 
 
 @dataclass
-class Delivery:
+class Dispatch:
     path: Path
     sent: set[str] = field(default_factory=set)
     """The students whose grade is in it."""

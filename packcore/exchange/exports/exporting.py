@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from packcore.exchange.built import Built
-from packcore.exchange.exports.consignment import Consignment, Delivery
+from packcore.exchange.exports.consignment import Consignment, Dispatch
 from packcore.exchange.feedback.reports import feedback_page
 from packcore.exchange.folders import file_name, write_folder
 from packcore.exchange.releases.book import Book
@@ -27,7 +27,7 @@ class Order:
     """Then it takes one grade a student, and is what the next release records."""
 
 
-def export(built: Built, order: Order, deliver: Callable[[Consignment], Delivery], say: Say) -> None:
+def export(built: Built, order: Order, send: Callable[[Consignment], Dispatch], say: Say) -> None:
     students = _students(built, order.students)
     if order.is_for_platform:
         order.scope.require_one(built)
@@ -38,21 +38,21 @@ def export(built: Built, order: Order, deliver: Callable[[Consignment], Delivery
     goods = Consignment(built, books, dict.fromkeys(students))
     if order.is_for_platform and order.choice != Choice.ACCEPT:
         require_no_unreleased_loss(goods.main)
-    delivery = deliver(goods)
+    dispatch = send(goods)
     if order.is_for_platform:
         book = goods.main
-        current = [student for student in book.grades if student in delivery.sent or student not in book.changed]
+        current = [student for student in book.grades if student in dispatch.sent or student not in book.changed]
         if current:
             book.shelf.note_export({folded(student): book.to_record(student) for student in current})
-    say("\n".join(_account(goods, delivery)))
-    if order.is_for_platform and delivery.sent:
+    say("\n".join(_account(goods, dispatch)))
+    if order.is_for_platform and dispatch.sent:
         say("Once it is uploaded, run `packcore release` to record what went out.")
 
 
-def write_feedback(goods: Consignment, folder: Path) -> Delivery:
+def write_feedback(goods: Consignment, folder: Path) -> Dispatch:
     reports = goods.reports(goods.students)
     write_folder(folder, ((f"{file_name(one)}.html", feedback_page(one, own)) for one, own in reports.items()))
-    return Delivery(folder, set(reports))
+    return Dispatch(folder, set(reports))
 
 
 def _changed(books: Sequence[Book]) -> set[str]:
@@ -70,12 +70,12 @@ def _students(built: Built, wanted: Sequence[str]) -> list[str]:
     return [known[name] for name in map(folded, wanted)] or list(known.values())
 
 
-def _account(goods: Consignment, delivery: Delivery) -> Iterator[str]:
-    yield f"Wrote {delivery.path.as_posix()}, with the grades of {counted(len(delivery.sent), 'student')}."
-    yield from delivery.notes
-    if delivery.held:
-        yield f"No grade was written for {len(delivery.held):,}:"
-        yield from (f"  {why}" for why in delivery.held)
+def _account(goods: Consignment, dispatch: Dispatch) -> Iterator[str]:
+    yield f"Wrote {dispatch.path.as_posix()}, with the grades of {counted(len(dispatch.sent), 'student')}."
+    yield from dispatch.notes
+    if dispatch.held:
+        yield f"No grade was written for {len(dispatch.held):,}:"
+        yield from (f"  {why}" for why in dispatch.held)
     summary = goods.built.summary
     yield from (note for note in summary.overrides if CHANGED in note)
     if summary.notes:

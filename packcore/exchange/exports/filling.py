@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from packcore.exchange.exports.consignment import Consignment, Delivery
+from packcore.exchange.exports.consignment import Consignment, Dispatch
 from packcore.exchange.people import Person, Unmatched, match
 from packcore.exchange.releases.record import Line
 from packcore.faults import Fault, Refusal
@@ -34,9 +34,9 @@ def scaled(total: Line, most: float) -> float:
 
 
 def rows_to_fill(
-    goods: Consignment, sheet: Sheet, people: Mapping[Row, Person], delivery: Delivery
+    goods: Consignment, sheet: Sheet, people: Mapping[Row, Person], dispatch: Dispatch
 ) -> Iterator[tuple[Row, str]]:
-    """Each row that is due a grade, with its student. `delivery` is told of everyone who is passed over."""
+    """Each row that is due a grade, with its student. `dispatch` is told of everyone who is passed over."""
     found = match(people.values(), goods.built.roster)
     rows_of = Counter(found[person] for person in people.values())
     if all(isinstance(student, Unmatched) for student in rows_of):
@@ -45,15 +45,15 @@ def rows_to_fill(
     for row, person in people.items():
         student = found[person]
         if isinstance(student, Unmatched):
-            delivery.held.append(f"{person}, line {row.line}: {student.reason}")
+            dispatch.held.append(f"{person}, line {row.line}: {student.reason}")
         elif rows_of[student] > 1:
-            delivery.held.append(f'{person}, line {row.line}: Another row also fits "{student}".')
+            dispatch.held.append(f'{person}, line {row.line}: Another row also fits "{student}".')
         elif student in goods.students:
             if why := goods.unscored.get(student):
-                delivery.held.append(why)
+                dispatch.held.append(why)
             else:
                 yield row, student
-    delivery.held += [
+    dispatch.held += [
         f"{student}: The sheet has no row for them." for student in goods.students if not rows_of[student]
     ]
 

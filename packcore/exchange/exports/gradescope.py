@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from packcore.documents import json_text
-from packcore.exchange.exports.consignment import Consignment, Delivery
+from packcore.exchange.exports.consignment import Consignment, Dispatch
 from packcore.exchange.feedback.reports import Report
 from packcore.exchange.feedback.wording import total_of
 from packcore.exchange.folders import file_name, write_folder
@@ -11,7 +11,7 @@ from packcore.faults import Fault, Refusal
 from packcore.files import write
 
 
-def write_results(goods: Consignment, path: Path, visibility: str) -> Delivery:
+def write_results(goods: Consignment, path: Path, visibility: str) -> Dispatch:
     """A folder for each student; or, if `path` names a JSON file, the one student's results."""
     unscored = goods.unscored
     reports = goods.reports([student for student in goods.students if student not in unscored])
@@ -25,7 +25,7 @@ def write_results(goods: Consignment, path: Path, visibility: str) -> Delivery:
         raise Refusal(Fault(path, "", f"Not written. {' '.join(unscored.values())} Give it an override."))
     else:
         write(path, *texts.values())
-    return Delivery(path, set(texts), list(unscored.values()))
+    return Dispatch(path, set(texts), list(unscored.values()))
 
 
 def _results(report: Report, visibility: str) -> str:

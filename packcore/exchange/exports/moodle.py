@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from packcore.exchange.exports.consignment import Consignment, Delivery
+from packcore.exchange.exports.consignment import Consignment, Dispatch
 from packcore.exchange.exports.filling import number_in, rows_to_fill, scaled, write_back
 from packcore.exchange.exports.moodle_cautions import cautions, has_time
 from packcore.exchange.feedback.reports import feedback_page
@@ -45,30 +45,30 @@ class _Columns(NamedTuple):
 
 def fill_worksheet(
     goods: Consignment, worksheet: Worksheet, path: Path, is_partial: bool, comments: bool, files: bool
-) -> Delivery:
-    sheet, columns, delivery = worksheet.sheet, _columns(worksheet), Delivery(path)
+) -> Dispatch:
+    sheet, columns, dispatch = worksheet.sheet, _columns(worksheet), Dispatch(path)
     people = {one.row: one.person for one in worksheet.participants.values()}
     cells = {row: _as_text(row, columns) for row in people}
     filled: dict[Row, str] = {}
-    for row, student in rows_to_fill(goods, sheet, people, delivery):
+    for row, student in rows_to_fill(goods, sheet, people, dispatch):
         if why := _why_held(goods, worksheet, columns, row, student):
-            delivery.held.append(f"{student}: {why}")
+            dispatch.held.append(f"{student}: {why}")
             continue
-        cells[row][columns.grade] = _grade(goods, sheet, columns, row, goods.main.grades[student][TOTAL], delivery)
+        cells[row][columns.grade] = _grade(goods, sheet, columns, row, goods.main.grades[student][TOTAL], dispatch)
         if comments and columns.comments is not None and goods.main.shelf.pack:
             cells[row][columns.comments] = _commented(row.cells[columns.comments], goods, student)
         filled[row] = student
-    delivery.sent = set(filled.values())
-    delivery.notes += cautions(goods, worksheet, filled)
+    dispatch.sent = set(filled.values())
+    dispatch.notes += cautions(goods, worksheet, filled)
     separator = sheet.separator if sheet.separator in _SEPARATORS else ","
     write_back(sheet, (cells[row] for row in (filled if is_partial else people)), path, separator)
     if separator in _SEPARATORS:
-        delivery.notes.append(f'When you upload it, set "Separator" to {_SEPARATORS[separator]}.')
+        dispatch.notes.append(f'When you upload it, set "Separator" to {_SEPARATORS[separator]}.')
     if files:
         students = {number: filled[one.row] for number, one in worksheet.participants.items() if one.row in filled}
         write(archive := path.with_name(f"{path.stem}-feedback.zip"), _feedback_zip(goods, students))
-        delivery.notes.append(f'{archive.as_posix()} is for "Upload multiple feedback files in a zip".')
-    return delivery
+        dispatch.notes.append(f'{archive.as_posix()} is for "Upload multiple feedback files in a zip".')
+    return dispatch
 
 
 def _columns(worksheet: Worksheet) -> _Columns:
@@ -109,7 +109,7 @@ def _why_held(goods: Consignment, worksheet: Worksheet, columns: _Columns, row: 
     return None
 
 
-def _grade(goods: Consignment, sheet: Sheet, columns: _Columns, row: Row, total: Line, delivery: Delivery) -> str:
+def _grade(goods: Consignment, sheet: Sheet, columns: _Columns, row: Row, total: Line, dispatch: Dispatch) -> str:
     limit = row.cells[columns.most]
     if columns.is_scale:
         grade = total.outcome or grade_of(round(scaled(total, 100), 2), goods.built.course.settings)
@@ -122,7 +122,7 @@ def _grade(goods: Consignment, sheet: Sheet, columns: _Columns, row: Row, total:
         raise sheet.refusal(row, f'The maximum grade is "{limit}", which is no number above 0. Download it again.')
     due = scaled(total, most)
     if not 0 <= hundredths(due) <= most:
-        delivery.notes.append(f"{total.student}: {figure(due)} is out of Moodle's range, and was cut to fit it.")
+        dispatch.notes.append(f"{total.student}: {figure(due)} is out of Moodle's range, and was cut to fit it.")
     return str(hundredths(min(max(due, 0), most)))
 
 

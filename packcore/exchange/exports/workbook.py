@@ -12,7 +12,7 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from packcore.exchange.exports.consignment import Consignment, Delivery
+from packcore.exchange.exports.consignment import Consignment, Dispatch
 from packcore.exchange.figures import figure
 from packcore.exchange.releases.book import Book
 from packcore.exchange.releases.record import TOTAL
@@ -25,7 +25,7 @@ _LONGEST_TITLE, _WIDEST = 28, 100
 _NOT_XML = re.compile(f"{ILLEGAL_CHARACTERS_RE.pattern}|[\ud800-\udfff\ufffe\uffff]")
 
 
-def write_workbook(goods: Consignment, path: Path) -> Delivery:
+def write_workbook(goods: Consignment, path: Path) -> Dispatch:
     workbook, data = Workbook(write_only=True), io.BytesIO()
     _add(workbook, "Grades", _totals(goods))
     for book in goods.packs:
@@ -33,7 +33,7 @@ def write_workbook(goods: Consignment, path: Path) -> Delivery:
     _add(workbook, "Remarks", _remarks(goods))
     workbook.save(data)
     write(path, data.getvalue())
-    return Delivery(path, goods.students.keys() - goods.unscored, list(goods.unscored.values()))
+    return Dispatch(path, goods.students.keys() - goods.unscored, list(goods.unscored.values()))
 
 
 def _totals(goods: Consignment) -> Iterator[Cells]:

@@ -73,7 +73,7 @@ class Unpacking:
         """A file that is refused leaves a note in its place, so that its task is not taken for unanswered."""
         listed, files = [], Files()
         for member in members:
-            name = printable(member.name.replace("\\", "/"))
+            name = cleaned(member.name.replace("\\", "/"))
             if _ESCAPES.search(name):
                 self.refused[folder + name] = "Its path leads out of the archive."
             elif not is_litter(name := re.sub(r"(^|(?<=/))\.?/", "", name)) and not name.endswith("/"):
@@ -144,7 +144,7 @@ def is_litter(name: str) -> bool:
     return bool(_LITTER.search(name))
 
 
-def printable(name: str) -> str:
+def cleaned(name: str) -> str:
     composed = unicodedata.normalize("NFC", name)
     return "".join(letter if letter.isprintable() else " " if letter.isspace() else "?" for letter in composed)
 

@@ -5,7 +5,7 @@ from os.path import commonprefix
 from pathlib import Path
 
 from packcore.exchange.people import Person
-from packcore.exchange.submissions.archives import printable
+from packcore.exchange.submissions.archives import cleaned
 from packcore.exchange.submissions.commits import Unreadable, states_of
 from packcore.exchange.submissions.delivery import Delivery, Submission
 from packcore.files import visible
@@ -28,7 +28,7 @@ def read_classroom(source: Path, grades: Path | None, sorter: Sorter) -> Deliver
     folders = list(filter(Path.is_dir, visible(source)))
     slug = _slug(source, [folder.name for folder in folders])
     for folder in folders:
-        name = printable(folder.name)
+        name = cleaned(folder.name)
         try:
             if not _is_repository(folder):
                 raise Unreadable("It is a link, or has no .git folder. Clone it again.")

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from packcore.engine.as_typed import unclear
-from packcore.exchange.submissions.archives import LINK, MOST_OWN_BYTES, Files, is_litter, printable
+from packcore.exchange.submissions.archives import LINK, MOST_OWN_BYTES, Files, cleaned, is_litter
 
 MOST_COMMITS = 5000
 _LOG = "log --first-parent -m --root --reverse --raw -z --no-renames --no-abbrev --no-show-signature --format=%ct"
@@ -49,7 +49,7 @@ def _commits(
         if record["time"]:
             seconds = min(int(record["time"]), _LAST_SECOND)
             commits.append((datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds), {}))
-        elif is_wanted(path := printable(record["path"].decode(errors="replace"))) and not is_litter(path):
+        elif is_wanted(path := cleaned(record["path"].decode(errors="replace"))) and not is_litter(path):
             commits[-1][1][path] = record["mode"], record["blob"]
     return (commit for commit in commits if commit[1])
 
@@ -76,6 +76,6 @@ def _git(repository: Path, arguments: list[str], lines: Iterable[bytes] = ()) ->
         raise Unreadable("Reading its commits needs git. Install it.") from error
     if done.returncode:
         raise Unreadable(
-            f"git cannot read it ({printable(done.stderr.decode(errors='replace').strip())}). Clone it again."
+            f"git cannot read it ({cleaned(done.stderr.decode(errors='replace').strip())}). Clone it again."
         )
     return done.stdout

@@ -11,7 +11,7 @@ from packcore.exchange.people import Person, Unmatched, match, name_key, own_fol
 from packcore.exchange.submissions.archives import Files, Unpacking
 from packcore.exchange.submissions.delivery import Delivery, Submission
 from packcore.exchange.submissions.platforms import read_delivery
-from packcore.exchange.submissions.shelf import Outcome, Shelf, Slot
+from packcore.exchange.submissions.student_folder import Outcome, Slot, StudentFolder
 from packcore.faults import Refusal, counted
 from packcore.grading.course import Course
 from packcore.grading.handing_in import homework_lock
@@ -57,10 +57,10 @@ def import_submissions(course: Course, pack: Pack, source: Path, choices: Choice
             held[homework.student.casefold()].append(homework)
         for student, submissions in _by_student(delivery, course, account).items():
             try:
-                shelf = Shelf(course, pack, student, held[student.casefold()], choices.is_dry)
+                folder = StudentFolder(course, pack, student, held[student.casefold()], choices.is_dry)
                 for submission in submissions:
-                    _Placing(shelf, sorter, choices.supersede, account).place(submission)
-                shelf.close()
+                    _Placing(folder, sorter, choices.supersede, account).place(submission)
+                folder.close()
             except Refusal as refusal:
                 account.unplaced.append(str(refusal))
     return account
@@ -104,7 +104,7 @@ def _own_folders(people: list[Person]) -> dict[Person, str | Unmatched]:
 
 @dataclass
 class _Placing:
-    shelf: Shelf
+    folder: StudentFolder
     sorter: Sorter
     supersede: bool
     account: Account
@@ -123,7 +123,7 @@ class _Placing:
                 self._put_notes(found, unsettled, _since(unsettled, states) if submission.is_history else at)
                 self.account.unused += [self._of(name) for name in found.problems.keys() - found.unsettled]
         self.account.unplaced += [self._of(f"{name}: {why}") for name, why in unpacking.refused.items()]
-        if self.shelf.student not in self.account.students:
+        if self.folder.student not in self.account.students:
             self.account.notes.append(self._of("No answer is among their files."))
 
     def _put_changes(self, found: Sorted, before: Sorted, at: datetime | None, is_history: bool) -> None:
@@ -139,17 +139,17 @@ class _Placing:
         basis = b"\0".join(unsettled.values())
         outcomes = {self._put(slot, found.answers[task], at, basis) for task, slot in slots.items()}
         if outcomes - {Outcome.KNOWN}:
-            self.shelf.keep(unsettled, at)
+            self.folder.keep(unsettled, at)
         waiting = defaultdict(list)
-        for task in filter(lambda task: self.shelf.awaits_teacher(slots[task]), slots):
+        for task in filter(lambda task: self.folder.awaits_teacher(slots[task]), slots):
             waiting[found.disputed[task]].append(task)
         for reason, tasks in waiting.items():
             step = f"Not scored until you sort out {UNPLACED}/ in their folder."
             self.account.unplaced.append(self._of(f"{', '.join(tasks)}: {reason} {step}"))
 
     def _put(self, slot: Slot, content: bytes, at: datetime | None, basis: bytes = b"") -> Outcome:
-        outcome = self.shelf.put(slot, content, at, self.supersede, basis)
-        self.account.students.add(self.shelf.student)
+        outcome = self.folder.put(slot, content, at, self.supersede, basis)
+        self.account.students.add(self.folder.student)
         self.account.outcomes[outcome] += not is_unclear(content)
         if outcome is Outcome.CLASH:
             step = "If this one is newer, add --supersede, which keeps both."
@@ -159,7 +159,7 @@ class _Placing:
         return outcome
 
     def _of(self, text: str) -> str:
-        return f"{self.shelf.student}: {text}"
+        return f"{self.folder.student}: {text}"
 
 
 def _since(files: Files, states: list[tuple[datetime | None, Files]]) -> datetime | None:

@@ -42,13 +42,13 @@ class Outcome(Enum):
     CLASH = "in conflict"
 
 
-class Shelf:
+class StudentFolder:
     def __init__(self, course: Course, pack: Pack, student: str, held: Iterable[Homework], is_dry: bool) -> None:
         self.course, self.pack, self.student, self.is_dry = course, pack, student, is_dry
-        self.folder = folder_of(course, pack, student)
-        if self.folder.is_symlink():
-            raise Refusal(Fault(self.folder, "", "A link is in the way. Remove it."))
-        receipts = self.folder / RECEIPTS
+        self.path = folder_of(course, pack, student)
+        if self.path.is_symlink():
+            raise Refusal(Fault(self.path, "", "A link is in the way. Remove it."))
+        receipts = self.path / RECEIPTS
         self._receipts = set(receipts.read_text("ascii", "replace").split()) if receipts.is_file() else set()
         self._held: dict[Slot, dict[str, bytes]] = defaultdict(dict)
         for homework in held:
@@ -93,7 +93,7 @@ class Shelf:
 
     def close(self) -> None:
         if self._receipts and not self.is_dry:
-            write(self.folder / RECEIPTS, "".join(f"{receipt}\n" for receipt in sorted(self._receipts)))
+            write(self.path / RECEIPTS, "".join(f"{receipt}\n" for receipt in sorted(self._receipts)))
 
     def _supersede(self, slot: Slot, content: bytes, version: str) -> Outcome:
         held = self._held[slot]
@@ -106,7 +106,7 @@ class Shelf:
 
     def _date(self, slot: Slot, version: str) -> bool:
         """False if the undated answer has no file of its own to move."""
-        path = self.folder / slot.file
+        path = self.path / slot.file
         if not path.is_file() or version in self._held[slot]:
             return False
         self._held[slot][version] = self._held[slot].pop(UNDATED)
@@ -130,7 +130,7 @@ class Shelf:
         return Outcome.NEW
 
     def _folder(self, version: str) -> Path:
-        return self.folder if version == UNDATED else self.folder / version
+        return self.path if version == UNDATED else self.path / version
 
 
 def _version(at: datetime | None) -> str:
