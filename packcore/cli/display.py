@@ -1,25 +1,21 @@
-"""Results, findings and counterexamples, for a terminal or as JSON."""
+"""Results, findings and counterexamples, for a terminal."""
 
-import json
-import math
 import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
-from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 import click
-from pydantic_core import to_jsonable_python
 from tabulate import tabulate
 
-from packcore.checks.effects.changes import Changes, TableDiff, changes
+from packcore.checks.effects.changes import Changes, TableDiff
 from packcore.checks.finding import Counterexample, Findings, Table
-from packcore.checks.normalize import Row, normal_cell
+from packcore.checks.grids import surplus
+from packcore.checks.normalize import Row
 from packcore.cli.terminal import printable
 from packcore.faults import counted
-from packcore.grading.explanation import Explanation, most_telling
+from packcore.grading.explanation import most_telling
 from packcore.pack.materialization import Check
 from packcore.verdict import Verdict
 
@@ -61,36 +57,6 @@ def explained(findings: Findings) -> str:
     return "\n\n".join([headline, *(_sections(finding.counterexample) if finding.counterexample else ())])
 
 
-def explained_as_json(explanation: Explanation) -> str:
-    check, finding = most_telling(explanation.findings)
-    line: dict[str, Any] = {"student": explanation.student, "task": explanation.task, "check": check}
-    line |= {"message": finding.message, "inserts": "", "expected": None, "actual": None, "hint": ""}
-    if shown := finding.counterexample:
-        actual = shown.actual.rows if isinstance(shown.actual, Table) else shown.actual
-        line |= {"inserts": shown.inserts, "expected": shown.expected.rows, "actual": actual, "hint": shown.hint}
-        if shown.tables or shown.schema:
-            line |= {"tables": list(map(asdict, shown.tables)), "schema": list(map(str, shown.schema))}
-    return json_line(line)
-
-
-def json_line(value: dict[str, Any]) -> str:
-    return json.dumps(_jsonable(value), ensure_ascii=False)
-
-
-def _jsonable(value: Any) -> Any:
-    """Numbers stay numbers, and times are ISO 8601."""
-    match value:
-        case dict():
-            return {str(key): _jsonable(item) for key, item in value.items()}
-        case list() | tuple():
-            return list(map(_jsonable, value))
-        case Decimal() if value == value.to_integral_value():
-            return int(value)
-        case Decimal() | float():
-            return float(value) if math.isfinite(value) else normal_cell(value, 0)
-    return to_jsonable_python(value, bytes_mode="hex", fallback=str)
-
-
 def _sections(shown: Counterexample) -> Iterator[str]:
     if shown.hint:
         yield f"Hint: {printable(shown.hint)}"
@@ -117,9 +83,9 @@ def _table_sections(found: TableDiff) -> Iterator[str]:
         yield _section(f"Expected in {name}", _changes(found.expected, columns))
         yield _section(f"The answer does in {name}", _changes(found.actual, columns))
     else:
-        wrong = changes(found.expected_rows, found.actual_rows, key=())
-        yield _section(f"Expected in {name}", _marked(Table(columns, found.expected_rows), wrong.removed, "missing"))
-        yield _section(f"The answer gives in {name}", _marked(Table(columns, found.actual_rows), wrong.added, "extra"))
+        wrong = surplus(found.expected_rows, found.actual_rows)
+        yield _section(f"Expected in {name}", _marked(Table(columns, found.expected_rows), wrong.missing, "missing"))
+        yield _section(f"The answer gives in {name}", _marked(Table(columns, found.actual_rows), wrong.extra, "extra"))
 
 
 def _changes(made: Changes, columns: Sequence[str]) -> str:
@@ -130,8 +96,11 @@ def _changes(made: Changes, columns: Sequence[str]) -> str:
             for old, new in zip(before, after, strict=True)
         )
         rows.append((_Mark("changed"), *cells))
-    more = f"\n… {len(rows) - _ROWS_SHOWN:,} more" if rows[_ROWS_SHOWN:] else ""
-    return table(["", *columns], rows[:_ROWS_SHOWN]) + more if rows else "(no change)"
+    return table(["", *columns], rows[:_ROWS_SHOWN]) + _more(len(rows)) if rows else "(no change)"
+
+
+def _more(total: int) -> str:
+    return f"\n… {total - _ROWS_SHOWN:,} more" if total > _ROWS_SHOWN else ""
 
 
 def _section(title: str, body: str) -> str:
@@ -145,7 +114,7 @@ def _marked(result: Table, wrong: Sequence[Row], word: str) -> str:
         rows.append((*row, _Mark(f"<- {word}" if left[row] > 0 else "")))
         left[row] -= 1
     kept = sorted(sorted(range(len(rows)), key=lambda index: not rows[index][-1])[:_ROWS_SHOWN])
-    note = "\n(no rows)" if not rows else f"\n… {len(rows) - len(kept):,} more" if len(kept) < len(rows) else ""
+    note = _more(len(rows)) if rows else "\n(no rows)"
     if not wrong:
         return table(result.columns, (rows[index][:-1] for index in kept)) + note
     return table([*result.columns, ""], (rows[index] for index in kept)) + note

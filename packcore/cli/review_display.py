@@ -11,7 +11,8 @@ import click
 
 from packcore.checks.finding import Counterexample, Finding, Findings
 from packcore.checks.groups import Group, Grouping
-from packcore.cli.display import explained, explained_as_json, json_line
+from packcore.cli.display import explained
+from packcore.cli.json_lines import explained_as_json, json_line
 from packcore.cli.terminal import printable
 from packcore.faults import counted
 from packcore.grading.explanation import Explanation

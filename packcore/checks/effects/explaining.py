@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from packcore.checks.diff import Diff
-from packcore.checks.effects.changes import changes
 from packcore.checks.effects.contents import Standard
 from packcore.checks.effects.exercise import Exercise, Goal, Shortfall, Trial
 from packcore.checks.exam import Exam
 from packcore.checks.finding import Counterexample, Table
+from packcore.checks.grids import surplus
 from packcore.checks.shrink import shrunk
 from packcore.engine.batch import scratch
 from packcore.engine.facts import table_named
@@ -71,11 +70,9 @@ class Explainer:
 
 def shown(inserts: str, standard: Standard, shortfall: Shortfall, hint: str = "") -> Counterexample:
     if first := next(iter(shortfall.tables), None):
-        wrong = changes(first.expected_rows, first.actual_rows, key=())
         expected, actual = Table(first.columns, first.expected_rows), Table(first.columns, first.actual_rows)
-        return Counterexample(
-            inserts, expected, actual, Diff(wrong.removed, wrong.added), hint, tuple(shortfall.tables)
-        )
+        wrong = surplus(expected.rows, actual.rows)
+        return Counterexample(inserts, expected, actual, wrong, hint, tuple(shortfall.tables))
     key = next(iter(standard.columns), "")
     expected = Table(tuple(standard.columns.get(key, ())), tuple(standard.rows.get(key, ())))
     return Counterexample(inserts, expected, str(shortfall), None, hint, schema=tuple(shortfall.schema))

@@ -9,7 +9,8 @@ import click
 def command(pack: str, student: str | None, task: str | None, as_json: bool) -> None:
     """Show why answers did not pass, with a counterexample for each that gives wrong rows."""
     from packcore.build.vetting import vet_for
-    from packcore.cli.display import explained, explained_as_json
+    from packcore.cli.display import explained
+    from packcore.cli.json_lines import explained_as_json
     from packcore.cli.locate import pack_folder, root_of
     from packcore.cli.terminal import printable
     from packcore.faults import Fault, Refusal

@@ -11,7 +11,8 @@ def command(pack: str, file: str, task: str | None, as_json: bool) -> None:
 
     FILE may be "-", for standard input. Changes last only for this command.
     """
-    from packcore.cli.display import json_line, shown_run
+    from packcore.cli.display import shown_run
+    from packcore.cli.json_lines import json_line
     from packcore.cli.locate import ONE_WORKER, pack_folder, settings_of, sql_in
     from packcore.cli.terminal import printable
     from packcore.materialize import jobs
