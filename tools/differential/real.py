@@ -1,29 +1,15 @@
 """The real servers, behind one question: what does this SQL give on these rows?"""
 
-import re
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager
-from datetime import timedelta
 
 import psycopg
 import pymysql
-from psycopg.adapt import Loader
 from pymysql.constants import CLIENT
 
+from packcore.engine.server.loaders import adapt
 from tests.dialect_cases import PRECISION, plain_rows
 from tests.servers import mariadb_server, postgres_server
-
-
-class _Span(Loader):
-    """psycopg takes a year for 365 days. PostgreSQL itself compares intervals as if it had 360, and so does DuckDB."""
-
-    def load(self, data):
-        text = bytes(data).decode()
-        counts = re.findall(r"([-+]?\d+) (year|mon|day)", text)
-        span = timedelta(sum(int(count) * {"year": 360, "mon": 30, "day": 1}[unit] for count, unit in counts))
-        for sign, hours, minutes, seconds in re.findall(r"(-?)(\d+):(\d+):([\d.]+)", text):
-            span += int(f"{sign}1") * timedelta(hours=int(hours), minutes=int(minutes), seconds=float(seconds))
-        return span
 
 
 class Postgres:
@@ -51,7 +37,7 @@ class Postgres:
                 options = f"TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE '{locale}'"
                 self._connection(None).execute(f"CREATE DATABASE {name} {options}")
             connection = psycopg.connect(self.url, dbname=name, autocommit=True, prepare_threshold=None)
-            connection.adapters.register_loader("interval", _Span)
+            adapt(connection)
             self.connections[collation] = self.stack.enter_context(connection)
         return self.connections[collation]
 

@@ -1,16 +1,16 @@
 """A leased session, in which everything that is done is undone."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import psycopg
-from psycopg.types.string import TextLoader
 
 from packcore.engine.limits import Limits
 from packcore.engine.result import Result
 from packcore.engine.sandbox import DataError, too_many_rows
 from packcore.engine.server.lease import Lease
+from packcore.engine.server.loaders import adapt
 from packcore.verdict import Rejected, Verdict
 
 _PATIENCE = 5
@@ -24,7 +24,6 @@ _SETTINGS = {
     "jit": "off",
     "max_parallel_workers_per_gather": "0",
 }
-_CHAR = psycopg.postgres.types["bpchar"].oid
 _OF_THE_SESSION = ("25001", "2D000", "55P04", "55006")
 """Errors that come of running inside one long transaction, as no student's own session does."""
 _INVALID = ("0A", "2B", "3B", "3F", "42")
@@ -38,8 +37,7 @@ class Room:
         self._is_evicted = False
         settings = _SETTINGS | {"statement_timeout": f"{limits.cpu_seconds * _PATIENCE * 1000:.0f}"}
         self.settings = "RESET ALL; " + "".join(f"SET {name} = '{value}'; " for name, value in settings.items())
-        for type in ("json", "jsonb"):
-            self._session.adapters.register_loader(type, TextLoader)
+        adapt(self._session)
 
     @property
     def is_lost(self) -> bool:
@@ -124,13 +122,5 @@ class TimedOut(Rejected):
 
 
 def _result(cursor: psycopg.Cursor) -> Result:
-    columns = cursor.description or []
     rows = cursor.fetchall() if cursor.description is not None else []
-    if padded := {place for place, column in enumerate(columns) if column.type_code == _CHAR}:
-        rows = [tuple(_unpadded(row, padded)) for row in rows]
-    return Result(tuple(column.name for column in columns), (), rows)
-
-
-def _unpadded(row: Iterable[object], padded: set[int]) -> Iterator[object]:
-    """The spaces that fill a CHAR(n) mean nothing to PostgreSQL either."""
-    return (cell.rstrip(" ") if place in padded and isinstance(cell, str) else cell for place, cell in enumerate(row))
+    return Result(tuple(column.name for column in cursor.description or ()), (), rows)

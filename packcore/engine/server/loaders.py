@@ -1,0 +1,36 @@
+"""Makes psycopg give values in the form that DuckDB gives them."""
+
+import re
+from datetime import timedelta
+
+import psycopg
+from psycopg.abc import Buffer
+from psycopg.adapt import Loader
+from psycopg.types.string import TextLoader
+
+_DAYS = {"year": 360, "mon": 30, "day": 1}
+
+
+class _Span(Loader):
+    """psycopg takes a year for 365 days. PostgreSQL itself compares intervals as if it had 360, and so does DuckDB."""
+
+    def load(self, data: Buffer) -> timedelta:
+        text = bytes(data).decode()
+        span = timedelta(
+            sum(int(count) * _DAYS[unit] for count, unit in re.findall(r"([-+]?\d+) (year|mon|day)", text))
+        )
+        for sign, hours, minutes, seconds in re.findall(r"(-?)(\d+):(\d+):([\d.]+)", text):
+            span += int(f"{sign}1") * timedelta(hours=int(hours), minutes=int(minutes), seconds=float(seconds))
+        return span
+
+
+class _Unpadded(Loader):
+    """The spaces that fill a CHAR(n) mean nothing to PostgreSQL either."""
+
+    def load(self, data: Buffer) -> str:
+        return bytes(data).decode().rstrip(" ")
+
+
+def adapt(connection: psycopg.Connection) -> None:
+    for type, loader in {"interval": _Span, "bpchar": _Unpadded, "json": TextLoader, "jsonb": TextLoader}.items():
+        connection.adapters.register_loader(type, loader)
