@@ -32,5 +32,7 @@ class _Unpadded(Loader):
 
 
 def adapt(connection: psycopg.Connection) -> None:
-    for type, loader in {"interval": _Span, "bpchar": _Unpadded, "json": TextLoader, "jsonb": TextLoader}.items():
-        connection.adapters.register_loader(type, loader)
+    connection.adapters.register_loader("interval", _Span)
+    connection.adapters.register_loader("bpchar", _Unpadded)
+    for type in ("json", "jsonb"):
+        connection.adapters.register_loader(type, TextLoader)
