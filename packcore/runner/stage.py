@@ -13,6 +13,7 @@ from packcore.checks.normalize import Cell
 from packcore.engine.batch import scratch
 from packcore.engine.bench import Bench, bench
 from packcore.engine.ddl import schema_of
+from packcore.engine.dialects.rules import folded_as_postgres
 from packcore.engine.inserts import inserts_of
 from packcore.engine.limits import AUTHOR_LIMITS, Limits
 from packcore.engine.sandbox import Sandbox
@@ -121,7 +122,7 @@ def _counters_moved(state: State) -> Iterator[str]:
                 continue
             if schema.dialect == "postgres":
                 owner = _quoted(table.reference.sql("postgres", comments=False))
-                own_name = column.identifier.name if column.identifier.quoted else column.name
+                own_name = folded_as_postgres(column.identifier)
                 drawn = column.default and column.default.find(exp.Literal)
                 sequence = f"pg_get_serial_sequence({owner}, {_quoted(own_name)})"
                 sequence = f"coalesce({sequence}, {drawn.sql('postgres')})" if drawn else sequence

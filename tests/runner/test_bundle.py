@@ -113,7 +113,7 @@ def test_it_needs_no_web_framework():
 @pytest.mark.skipif(not postgres_programs() and not os.environ.get("CI"), reason="PostgreSQL is not installed")
 def test_psql_loads_it_and_numbers_the_next_row(tmp_path):
     course = Builds.create(tmp_path / "course")
-    ddl = 'CREATE TABLE "People" (id SERIAL PRIMARY KEY, name TEXT NOT NULL) -- no semicolon'
+    ddl = 'CREATE TABLE "People" (Номер SERIAL PRIMARY KEY, name TEXT NOT NULL) -- no semicolon'
     adding = "INSERT INTO \"People\" (name) VALUES ('Яна')"
     course.add_pack("pg", ddl, {"add": adding}, {"add": {"kind": "dml", "data": "author"}}, dialect="postgres")
     course.write("packs/pg/data/sample.sql", "INSERT INTO \"People\" VALUES (1, 'O''Hara'), (7, 'Лев');")
@@ -121,7 +121,7 @@ def test_psql_loads_it_and_numbers_the_next_row(tmp_path):
     course.doit("bundle:pg")
     with postgres_server() as url:
         command = [postgres_programs() / "psql", url, "-qAt", "-v", "ON_ERROR_STOP=1"]
-        command += ["-f", "sql/schema.sql", "-f", "sql/sample.sql", "-c", f"{adding} RETURNING id"]
+        command += ["-f", "sql/schema.sql", "-f", "sql/sample.sql", "-c", f"{adding} RETURNING Номер"]
         done = subprocess.run(command, cwd=course.root / "out/bundles/pg", capture_output=True, text=True, check=True)
     assert done.stdout.split()[-1] == "8"
     assert "8,Яна" in course.read("out/bundles/pg/expected/add.people.csv")
