@@ -235,7 +235,7 @@ class Verify(Step):
         for pack in self.course.packs.values():
             for task in pack.tasks:
                 if not self.course.needs_data(pack, task):
-                    yield from (pack.folder / "solutions" / f"{task}.sql", materialization_path(pack.folder, task))
+                    yield from (pack.reference_path(task), materialization_path(pack.folder, task))
 
 
 def as_problem(error: Exception, root: Path) -> str:

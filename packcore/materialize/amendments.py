@@ -47,7 +47,7 @@ def refutations(
         try:
             refuted = outcome(job) | refuted
         except Rejected as rejected:
-            path = pack.folder / "solutions" / f"{generated.materialization.task_id}.sql"
+            path = pack.reference_path(generated.materialization.task_id)
             raise Refusal(Fault(path, "", f"The deep search stopped. {rejected}")) from rejected
         tick(share)
     return refuted

@@ -84,6 +84,11 @@ def _illegalities(sandbox: Sandbox, database: Database, rules: list[Rule], fixed
             yield f'The fixed table "{key}" does not hold the rows of sample.sql.'
 
 
+def does_not_run(rejected: Rejected, step: str = "Mend it.") -> str:
+    """What an author is told of SQL of their own."""
+    return f"It does not run: {rejected.message.rstrip('.')}. {step}"
+
+
 def _require_running_ddl(domain: Domain, path: Path) -> None:
     try:
         schema = schema_of(domain)
@@ -92,7 +97,7 @@ def _require_running_ddl(domain: Domain, path: Path) -> None:
         list(violations(Sandbox(schema, AUTHOR_LIMITS), rules_of(schema)))
     except Rejected as rejected:
         step = f'Mend it, or set "dialect" if it is not written for {domain.dialect}.'
-        raise Refusal(Fault(path, "ddl", f"It does not run: {str(rejected).rstrip('.')}. {step}")) from rejected
+        raise Refusal(Fault(path, "ddl", does_not_run(rejected, step))) from rejected
     if not schema.tables:
         raise Refusal(Fault(path, "ddl", "It creates no table. Add a CREATE TABLE statement."))
 

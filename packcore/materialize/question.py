@@ -13,6 +13,7 @@ from packcore.engine.result import Result
 from packcore.engine.schema import Schema
 from packcore.faults import Fault, Refusal
 from packcore.files import Source
+from packcore.materialize.ground import does_not_run
 from packcore.pack.materialization import Params
 from packcore.pack.pack import Pack
 from packcore.pack.tasks import Task
@@ -21,31 +22,24 @@ from packcore.verdict import Rejected
 
 def question_of(pack: Pack, task: Task, schema: Schema) -> tuple[Question, dict[str, Ranked]]:
     """The task's right solutions, and its wrong ones by label. Refuses with all that is wrong in any of them."""
-    solutions = pack.solutions[task.id]
-    if solutions.reference is None:
-        raise Refusal(
-            Fault(pack.folder / "solutions" / f"{task.id}.sql", "", "The task has no reference. Write it here.")
-        )
+    solutions, path = pack.solutions[task.id], pack.reference(task.id).path
     faults, runs = [], {}
     for source in solutions.files:
         try:
             runs[source.path] = _tried(source, schema)
         except Rejected as rejected:
-            faults.append(Fault(source.path, "", f"It does not run: {str(rejected).rstrip('.')}. Mend it."))
-    if solutions.reference.path in runs:
-        faults += [
-            Fault(solutions.reference.path, "", problem)
-            for problem in _misfits(task, *runs[solutions.reference.path], schema)
-        ]
+            faults.append(Fault(source.path, "", does_not_run(rejected)))
+    if path in runs:
+        faults += [Fault(path, "", problem) for problem in _misfits(task, *runs[path], schema)]
     if faults:
         raise Refusal(*faults)
-    reference, _ = runs[solutions.reference.path]
+    reference, _ = runs[path]
     form = Form(is_ordered(reference) if task.result.ordered is None else task.result.ordered, task.result.precision)
 
     def ranked(sources: dict[str, Source]) -> dict[str, Ranked]:
         return {label: Ranked(*runs[source.path], form) for label, source in sources.items()}
 
-    right = Ranked(*runs[solutions.reference.path], form)
+    right = Ranked(*runs[path], form)
     return Question(schema, right, ranked(solutions.alts), task.result.cardinality), ranked(solutions.wrongs)
 
 

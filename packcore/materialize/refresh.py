@@ -35,7 +35,7 @@ def proved(pack: Pack, task_id: str, workers: Workers) -> Generated:
     try:
         generated = workers.call(jobs.generate, pack, task_id)
     except Rejected as rejected:
-        path = pack.folder / "solutions" / f"{task_id}.sql"
+        path = pack.reference_path(task_id)
         raise Refusal(Fault(path, "", f"The task cannot be materialized. {rejected}")) from rejected
     return sifted(pack, Exam(pack.domain, generated, AUTHOR_LIMITS), workers)
 

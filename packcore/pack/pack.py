@@ -55,6 +55,15 @@ class Pack:
             raise Refusal(Fault(self.folder / "tasks.json", "", problem))
         return self.tasks[task_id]
 
+    def reference_path(self, task_id: str) -> Path:
+        """Where it belongs, whether or not it is written yet."""
+        return self.folder / "solutions" / f"{task_id}.sql"
+
+    def reference(self, task_id: str) -> Source:
+        if (source := self.solutions[task_id].reference) is None:
+            raise Refusal(Fault(self.reference_path(task_id), "", "The task has no reference. Write it here."))
+        return source
+
 
 def pack_folders(course: Path) -> list[Path]:
     """A folder with only generated files left in it is not a pack."""

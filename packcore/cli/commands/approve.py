@@ -33,7 +33,7 @@ def command(pack: str, domain_only: bool) -> None:
     if not with_tasks:
         return
     unsolved = [task for task in found.tasks if not found.solutions[task].reference and not is_only_copy(found, task)]
-    absent = {found.folder / "solutions" / f"{task}.sql" for task in unsolved}
+    absent = {found.reference_path(task) for task in unsolved}
     if unsolved:
         step = f"Write each as solutions/TASK.sql, or run `packcore draft {found.name}`."
         click.echo(f"No reference yet for {', '.join(unsolved)}. {step}", err=True)

@@ -113,7 +113,7 @@ class _Generator:
         return chain.from_iterable(islice(endless, rounds))
 
     def _require_work(self, named: Sequence[_Named]) -> None:
-        path = self.pack.folder / "solutions" / f"{self.task.id}.sql"
+        path = self.pack.reference_path(self.task.id)
         if not named or named[0].kind != SAMPLE:
             reasons = [f"on generated databases, {reason}" for reason, _ in self.chooser.dropped.most_common(1)]
             why = next(iter(reasons), "it has no sample on which the reference runs")

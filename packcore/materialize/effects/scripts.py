@@ -17,6 +17,7 @@ from packcore.engine.sandbox import DataError
 from packcore.engine.schema import Schema, draws_lots
 from packcore.engine.session import Script, State
 from packcore.faults import Fault, Refusal
+from packcore.materialize.ground import does_not_run
 from packcore.pack.materialization import Params
 from packcore.pack.pack import Pack
 from packcore.pack.tasks import Task
@@ -45,9 +46,7 @@ def author_bench(schema: Schema) -> Bench:
 def scripts_of(pack: Pack, task: Task) -> Scripts:
     """Refuses with all that is wrong in any of them."""
     schema, solutions = schema_of(pack.domain), pack.solutions[task.id]
-    if solutions.reference is None:
-        path = pack.folder / "solutions" / f"{task.id}.sql"
-        raise Refusal(Fault(path, "", "The task has no reference. Write it here."))
+    reference = pack.reference(task.id)
     setup, prepared = setup_of(pack, task)
     try:
         listed = [table_named(name, prepared).key for name in task.state_tables if task.kind == "dml"]
@@ -60,9 +59,9 @@ def scripts_of(pack: Pack, task: Task) -> Scripts:
             scripts[source.path] = Script(source.text, schema.dialect)
             after = schema_after(scripts[source.path], prepared, author_bench(schema))
         except Rejected as rejected:
-            faults.append(Fault(source.path, "", f"It does not run: {str(rejected).rstrip('.')}. Mend it."))
+            faults.append(Fault(source.path, "", does_not_run(rejected)))
             continue
-        if source is solutions.reference:
+        if source is reference:
             problems = _misfits(task, scripts[source.path], exercise, prepared, after)
             faults += [Fault(source.path, "", f"{problem} Mend it, or the task in tasks.json.") for problem in problems]
     if faults:
@@ -70,7 +69,7 @@ def scripts_of(pack: Pack, task: Task) -> Scripts:
     alts, wrongs = (
         {label: scripts[s.path] for label, s in some.items()} for some in (solutions.alts, solutions.wrongs)
     )
-    return Scripts(exercise, prepared, scripts[solutions.reference.path], alts, wrongs)
+    return Scripts(exercise, prepared, scripts[reference.path], alts, wrongs)
 
 
 def setup_of(pack: Pack, task: Task) -> tuple[Script | None, Schema]:
@@ -82,7 +81,7 @@ def setup_of(pack: Pack, task: Task) -> tuple[Script | None, Schema]:
         setup = Script(task.setup, schema.dialect)
         return setup, schema_after(setup, schema, author_bench(schema))
     except Rejected as rejected:
-        problem = f"It does not run: {str(rejected).rstrip('.')}. Mend it."
+        problem = does_not_run(rejected)
         raise Refusal(Fault(pack.folder / "tasks.json", f"[{task.id}].setup", problem)) from rejected
 
 
