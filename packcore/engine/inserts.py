@@ -9,15 +9,14 @@ from itertools import groupby
 from sqlglot import exp
 
 from packcore.engine import dialects
+from packcore.engine.row_links import RowId, row_links
 from packcore.engine.schema import Column, ForeignKey, Schema, Table
 from packcore.pack.sweep import Database, Row
-
-RowId = tuple[str, int]
 
 
 def inserts_of(database: Database, schema: Schema) -> str:
     """Parents come before their children. Where rows refer to each other in a circle, an UPDATE closes it."""
-    links = dict(_links(database, schema))
+    links = {(child, foreign): parent for child, foreign, parent in row_links(database, schema) if parent != child}
     order, postponed = _insertion_order(database, links, schema)
     statements = []
     for key, run in groupby(order, lambda row_id: row_id[0]):
@@ -30,19 +29,6 @@ def inserts_of(database: Database, schema: Schema) -> str:
     for (key, index), foreign_keys in postponed.items():
         statements += [_update(schema.tables[key], database[key][index], foreign, schema) for foreign in foreign_keys]
     return "".join(f"{statement};\n" for statement in statements)
-
-
-def _links(database: Database, schema: Schema) -> Iterator[tuple[tuple[RowId, ForeignKey], RowId]]:
-    """For each row and foreign key, the other row that it refers to."""
-    for key, rows in database.items():
-        for foreign in schema.tables[key].foreign_keys:
-            own = schema.tables[key].positions(foreign.columns)
-            targets = schema.tables[foreign.parent].positions(foreign.targets)
-            parents = {tuple(row[p] for p in targets): i for i, row in enumerate(database.get(foreign.parent, []))}
-            for index, row in enumerate(rows):
-                values = tuple(row[position] for position in own)
-                if None not in values and values in parents and (foreign.parent, parents[values]) != (key, index):
-                    yield ((key, index), foreign), (foreign.parent, parents[values])
 
 
 def _insertion_order(

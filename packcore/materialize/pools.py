@@ -16,13 +16,13 @@ from typing import Any
 from sqlglot import exp
 
 from packcore.engine import dialects
+from packcore.engine.ddl.lookup import conjuncts, mentioned
 from packcore.engine.query import query_of
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, Table, quoted
 from packcore.engine.storage import insert_rows
 from packcore.materialize.edges import Weights
 from packcore.materialize.families import Family, family_of
-from packcore.materialize.sources import conjuncts
 from packcore.pack.sweep import Row
 from packcore.verdict import Rejected
 
@@ -83,7 +83,10 @@ class Pool:
             start = streak.index(value) - rng.randrange(count) if value in streak else rng.randrange(len(streak))
         values = streak[max(0, min(start, len(streak) - count - 1)) :][: count + 1]
         place, flaw = rng.randrange(len(values)), rng.random()
-        values[place : place + 1] *= 0 if flaw < 0.25 else 2 if flaw < 0.4 else 1
+        if flaw < 0.25:
+            del values[place]
+        elif flaw < 0.4:
+            values.insert(place, values[place])
         return values
 
     @cached_property
@@ -198,7 +201,7 @@ def _check_groups(table: Table) -> list[tuple[tuple[str, ...], list[exp.Expr]]]:
     free = {column.name for column in table.stored} - {name for key in table.foreign_keys for name in key.columns}
     groups: list[tuple[set[str], list[exp.Expr]]] = []
     for condition in (part for check in table.checks for part in conjuncts(check)):
-        names = {column.name.lower() for column in condition.find_all(exp.Column)}
+        names = mentioned(condition)
         if names and names <= free:
             joined = [g for g in groups if g[0] == names or (g[0] & names and len(names) > 1 and len(g[0]) > 1)]
             groups = [group for group in groups if group not in joined]

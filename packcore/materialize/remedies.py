@@ -93,9 +93,7 @@ def _remedy(
     if mend and invariant.args.get("group"):
         faults = faults.group_by(*(cell.copy() for cell in cells))
     aliases = [f"c{number}" for number in range(len(faults.selects))]
-    texts = (
-        [*aliases[:-1], f"TRY_CAST({aliases[-1]} AS {mend[0].storage.partition(' COLLATE ')[0]})"] if mend else aliases
-    )
+    texts = [*aliases[:-1], f"TRY_CAST({aliases[-1]} AS {mend[0].storage_type})"] if mend else aliases
     outer = f"SELECT {', '.join(f'{text}::VARCHAR' for text in texts)} FROM (SELECT 1) AS faults({', '.join(aliases)})"
     tree = exp.maybe_parse(outer, into=exp.Select, dialect=dialects.NATIVE)
     tree.args["from_"].this.set("this", query_of(faults, schema).tree)

@@ -3,32 +3,24 @@
 from collections import defaultdict
 from random import Random
 
+from packcore.engine.row_links import RowId, row_links
 from packcore.engine.schema import Schema
 from packcore.pack.sweep import Database
-
-_RowId = tuple[str, int]
 
 
 class Slicer:
     def __init__(self, database: Database, schema: Schema, fixed: Database) -> None:
         self.database, self.fixed = database, fixed
-        self.parents: dict[_RowId, list[_RowId]] = defaultdict(list)
-        self.children: dict[_RowId, list[_RowId]] = defaultdict(list)
-        for key, rows in database.items():
-            for foreign in schema.tables[key].foreign_keys:
-                own = schema.tables[key].positions(foreign.columns)
-                targets = schema.tables[foreign.parent].positions(foreign.targets)
-                places = {tuple(row[p] for p in targets): n for n, row in enumerate(database.get(foreign.parent, ()))}
-                for number, row in enumerate(rows):
-                    link = tuple(row[position] for position in own)
-                    if None not in link and link in places:
-                        self.parents[key, number].append((foreign.parent, places[link]))
-                        self.children[foreign.parent, places[link]].append((key, number))
+        self.parents: dict[RowId, list[RowId]] = defaultdict(list)
+        self.children: dict[RowId, list[RowId]] = defaultdict(list)
+        for child, _, parent in row_links(database, schema):
+            self.parents[child].append(parent)
+            self.children[parent].append(child)
 
     def slice(self, keys: list[str], steps: int, rng: Random) -> Database:
         """A walk among these tables' rows, mostly from a row to a child of its own or of its parent."""
         starts = [key for key in keys if key in self.database]
-        chosen: dict[_RowId, None] = {}
+        chosen: dict[RowId, None] = {}
         for _ in range(steps if starts else 0):
             near = self.children.get(rng.choice(list(chosen))) if chosen and rng.random() < 0.7 else None
             row = rng.choice(near) if near else None

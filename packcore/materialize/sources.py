@@ -33,11 +33,6 @@ def table_of(column: exp.Column, schema: Schema) -> tuple[str, Table] | None:
     return None
 
 
-def conjuncts(condition: exp.Expr) -> list[exp.Expr]:
-    inner = condition.unnest() if isinstance(condition, exp.Paren) else condition
-    return [*conjuncts(inner.left), *conjuncts(inner.right)] if isinstance(inner, exp.And) else [inner]
-
-
 def is_link(condition: exp.Expr) -> bool:
     """Whether it is one column equal to another, as joins are written."""
     return isinstance(condition, exp.EQ) and all(isinstance(side, exp.Column) for side in condition.iter_expressions())

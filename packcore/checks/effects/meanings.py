@@ -9,9 +9,8 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from packcore.checks.effects.probes import probes
-from packcore.checks.effects.snapshot import conjuncts
 from packcore.engine.bench import Bench
-from packcore.engine.ddl.lookup import mentioned
+from packcore.engine.ddl.lookup import conjuncts, mentioned
 from packcore.engine.parsing import parse
 from packcore.engine.sandbox import DataError
 from packcore.engine.schema import Column, Schema, Table

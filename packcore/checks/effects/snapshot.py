@@ -1,6 +1,5 @@
 """`schema_snapshot`: a schema without its spelling. Names of constraints and indexes are not in it."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from sqlglot import exp
@@ -8,6 +7,7 @@ from sqlglot import exp
 from packcore.checks.effects.types import type_name
 from packcore.documents import Document
 from packcore.engine.bench import Bench
+from packcore.engine.ddl.lookup import conjuncts
 from packcore.engine.schema import Column, Deferral, ForeignKey, Index, Schema, Table, View
 from packcore.engine.writes.reading import Reading
 
@@ -76,15 +76,6 @@ def snapshot_of(schema: Schema, bench: Bench) -> Snapshot:
 
 def table_shapes(schema: Schema) -> dict[str, TableShape]:
     return {key: _table(table, schema) for key, table in schema.tables.items() if not table.is_temporary}
-
-
-def conjuncts(condition: exp.Expr) -> Iterator[exp.Expr]:
-    inner = condition.unnest()
-    if isinstance(inner, exp.And):
-        yield from conjuncts(inner.left)
-        yield from conjuncts(inner.right)
-    else:
-        yield inner
 
 
 def _table(table: Table, schema: Schema) -> TableShape:

@@ -51,3 +51,9 @@ def names_in(parts: Iterable[exp.Expr], table: Table) -> tuple[str, ...]:
 def mentioned(*trees: exp.Expr | None) -> set[str]:
     """The columns that expressions name."""
     return {column.name.lower() for tree in trees if tree for column in tree.find_all(exp.Column)}
+
+
+def conjuncts(condition: exp.Expr) -> list[exp.Expr]:
+    """The conditions that AND joins."""
+    inner = condition.unnest() if isinstance(condition, exp.Paren) else condition
+    return [*conjuncts(inner.left), *conjuncts(inner.right)] if isinstance(inner, exp.And) else [inner]

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
+from packcore.engine.ddl.lookup import conjuncts
 from packcore.engine.schema import Schema
 from packcore.materialize.mutants.edit import Edit, changed
-from packcore.materialize.sources import conjuncts, is_link, sources_of, table_of
+from packcore.materialize.sources import is_link, sources_of, table_of
 
 
 def edits(tree: exp.Expr, schema: Schema) -> Iterator[Edit]:
