@@ -29,7 +29,7 @@ from tabulate import tabulate
 
 from packcore.checks.diff import diff
 from packcore.checks.exam import Exam, mark_texts
-from packcore.checks.finding import overall
+from packcore.checks.finding import most_telling, overall
 from packcore.checks.normalize import Form
 from packcore.checks.ranked import Ranked
 from packcore.engine.ddl import schema_of
@@ -40,7 +40,6 @@ from packcore.engine.script import loaded
 from packcore.engine.workers import Workers
 from packcore.faults import Refusal
 from packcore.files import write
-from packcore.grading.explanation import most_telling
 from packcore.materialize.amendments import DEPTH, refutations
 from packcore.materialize.refresh import regenerated
 from packcore.pack.pack import load_pack

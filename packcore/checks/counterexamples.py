@@ -8,7 +8,7 @@ from pathlib import Path
 from packcore.checks.fairness import Question
 from packcore.checks.finding import Counterexample, Table
 from packcore.checks.mismatch import Mismatch, mismatch
-from packcore.checks.normalize import Form, normal_row
+from packcore.checks.normalize import Form
 from packcore.checks.shrink import shrunk
 from packcore.engine.batch import Batch
 from packcore.engine.facts import table_named, with_facts
@@ -82,11 +82,8 @@ class Shrinker:
 
 
 def counterexample(inserts: str, found: Mismatch, form: Form, hint: str = "") -> Counterexample:
-    def table(result: Result) -> Table:
-        return Table(result.columns, tuple(normal_row(row, form.precision) for row in result.rows))
-
-    actual = table(found.actual) if isinstance(found.actual, Result) else found.actual.message
-    return Counterexample(inserts, table(found.expected), actual, found.diff, hint)
+    actual = Table.of(found.actual, form) if isinstance(found.actual, Result) else found.actual.message
+    return Counterexample(inserts, Table.of(found.expected, form), actual, found.diff, hint)
 
 
 def _frozen(database: Database) -> _Frozen:

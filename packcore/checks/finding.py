@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from packcore.checks.diff import Diff
 from packcore.checks.effects.changes import Difference, TableDiff
-from packcore.checks.normalize import Row
+from packcore.checks.normalize import Form, Row, normal_row
+from packcore.engine.result import Result
 from packcore.verdict import Verdict
 
 _WORST_FIRST = (Verdict.INTERNAL, Verdict.ERROR, Verdict.LIMIT, Verdict.FAILED, Verdict.UNSUPPORTED, Verdict.PASSED)
@@ -15,6 +16,10 @@ _WORST_FIRST = (Verdict.INTERNAL, Verdict.ERROR, Verdict.LIMIT, Verdict.FAILED, 
 class Table(NamedTuple):
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
+
+    @classmethod
+    def of(cls, result: Result, form: Form) -> Self:
+        return cls(result.columns, tuple(normal_row(row, form.precision) for row in result.rows))
 
 
 @dataclass(frozen=True)
@@ -49,3 +54,10 @@ Findings = dict[str, Finding]
 def overall(findings: Iterable[Finding]) -> Finding:
     """An answer's verdict, with the message of the first check that reached it."""
     return min(findings, key=lambda finding: _WORST_FIRST.index(finding.verdict))
+
+
+def most_telling(findings: Findings) -> tuple[str, Finding]:
+    """The check to show: of those that gave the answer its verdict, the one with the shortest counterexample."""
+    verdict = overall(findings.values()).verdict
+    deciding = [(name, finding) for name, finding in findings.items() if finding.verdict == verdict]
+    return min(deciding, key=lambda pair: len(shown.inserts) if (shown := pair[1].counterexample) else float("inf"))

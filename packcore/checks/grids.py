@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from packcore.checks.diff import Diff
+from packcore.checks.effects.changes import TableDiff
 from packcore.checks.finding import Table
 from packcore.checks.normalize import Cell, Row
 
@@ -65,6 +66,11 @@ def compared(expected: Table, actual: Table, diff: Diff | None, title: str = "")
     if diff.misplaced is not None:
         extra[diff.misplaced] = Line(actual.rows[diff.misplaced], "misplaced")
     return Comparison(title, grid(actual, extra), grid(expected, missing))
+
+
+def table_compared(found: TableDiff) -> Comparison:
+    expected, actual = Table(found.columns, found.expected_rows), Table(found.columns, found.actual_rows)
+    return compared(expected, actual, surplus(expected.rows, actual.rows), found.table)
 
 
 def surplus(expected: Sequence[Row], actual: Sequence[Row]) -> Diff:

@@ -10,12 +10,11 @@ import click
 from tabulate import tabulate
 
 from packcore.checks.effects.changes import Changes, TableDiff
-from packcore.checks.finding import Counterexample, Findings, Table
+from packcore.checks.finding import Counterexample, Findings, Table, most_telling
 from packcore.checks.grids import surplus
 from packcore.checks.normalize import Row
 from packcore.cli.terminal import printable
 from packcore.faults import counted
-from packcore.grading.explanation import most_telling
 from packcore.pack.materialization import Check
 from packcore.verdict import Verdict
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from packcore.checks.finding import Table
+from packcore.checks.finding import Table, most_telling
 from packcore.checks.normalize import normal_cell
-from packcore.grading.explanation import Explanation, most_telling
+from packcore.grading.explanation import Explanation
 
 
 def explained_as_json(explanation: Explanation) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from packcore.checks.finding import Counterexample, Table
-from packcore.checks.grids import Comparison, Grid, Line, compared, surplus
+from packcore.checks.grids import Comparison, Grid, Line, compared, table_compared
 from packcore.checks.wording import say
 from packcore.exchange.figures import figure
 from packcore.exchange.folders import link_to
@@ -43,9 +43,7 @@ def _near_marks(grid: Grid) -> Iterator[Line | None]:
 
 
 def _comparisons(shown: Counterexample) -> Iterator[Comparison]:
-    for table in shown.tables:
-        expected, actual = Table(table.columns, table.expected_rows), Table(table.columns, table.actual_rows)
-        yield compared(expected, actual, surplus(expected.rows, actual.rows), table.table)
+    yield from map(table_compared, shown.tables)
     if not shown.tables and not shown.schema and isinstance(shown.actual, Table):
         yield compared(shown.expected, shown.actual, shown.diff)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from packcore.checks.finding import Finding, Findings, overall
+from packcore.checks.finding import Findings, overall
 from packcore.faults import Fault, Refusal, suggestion
 from packcore.files import decode
 from packcore.grading.course import Course
@@ -24,13 +24,6 @@ class Explanation(NamedTuple):
     @property
     def verdict(self) -> Verdict:
         return overall(self.findings.values()).verdict
-
-
-def most_telling(findings: Findings) -> tuple[str, Finding]:
-    """The check to show: of those that gave the answer its verdict, the one with the shortest counterexample."""
-    verdict = overall(findings.values()).verdict
-    deciding = [(name, finding) for name, finding in findings.items() if finding.verdict == verdict]
-    return min(deciding, key=lambda pair: len(shown.inserts) if (shown := pair[1].counterexample) else float("inf"))
 
 
 def explanations(

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from packcore.checks.finding import Counterexample, Finding, Findings, Table, overall
-from packcore.checks.grids import Comparison, Grid, compared, grid, surplus
+from packcore.checks.grids import Comparison, Grid, compared, grid, table_compared
 from packcore.grading.terms import RULE_PREFIX, Terms
 from packcore.pack.materialization import Materialization
 from packcore.pack.mistakes import Language, hint_of
@@ -123,11 +123,7 @@ def _unmarked(comparison: Comparison) -> Comparison:
 
 def _comparisons(shown: Counterexample) -> tuple[Comparison, ...]:
     if shown.tables:
-        pairs = {t.table: (Table(t.columns, t.expected_rows), Table(t.columns, t.actual_rows)) for t in shown.tables}
-        return tuple(
-            compared(expected, actual, surplus(expected.rows, actual.rows), key)._replace(subject="rows")
-            for key, (expected, actual) in pairs.items()
-        )
+        return tuple(table_compared(found)._replace(subject="rows") for found in shown.tables)
     expected = shown.expected._replace(columns=plain_names(shown.expected.columns))
     if isinstance(shown.actual, Table):
         return (compared(expected, shown.actual, shown.diff),)

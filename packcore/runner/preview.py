@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from packcore.checks.diff import diff
 from packcore.checks.finding import Finding, Table
 from packcore.checks.grids import Comparison, compared, grid
-from packcore.checks.normalize import Form, normal_row
+from packcore.checks.normalize import Form
 from packcore.checks.trials import recorded_result
 from packcore.engine import watchdog
 from packcore.engine.limits import Limits
@@ -56,8 +56,8 @@ def _query(stage: Stage, public: PublicTask, text: str) -> list[Comparison]:
     actual, expected = stage.sandbox.run(query), expected_result(public)
     form = Form(bool(public.task.result.ordered), public.task.result.precision)
     if expected is None:
-        return [Comparison("", grid(_table(actual, form)), None)]
-    wanted, given = _table(expected, form), _table(actual, form)
+        return [Comparison("", grid(Table.of(actual, form)), None)]
+    wanted, given = Table.of(expected, form), Table.of(actual, form)
     return [compared(wanted if form.ordered else _level_with(given, wanted), given, diff(expected, actual, form))]
 
 
@@ -72,9 +72,5 @@ def _script(stage: Stage, public: PublicTask, text: str) -> list[Comparison]:
     with watchdog.cpu_limit(stage.limits.cpu_seconds):
         script = Script(text, stage.schema.dialect, stage.limits)
     end, result, _ = script.run(stage.start, stage.bench, wants_result=True)
-    returned = [Comparison("", grid(_table(result, Form())), None)] if result.columns else []
+    returned = [Comparison("", grid(Table.of(result, Form())), None)] if result.columns else []
     return [*returned, *effects(stage, public, end)]
-
-
-def _table(result: Result, form: Form) -> Table:
-    return Table(result.columns, tuple(normal_row(row, form.precision) for row in result.rows))

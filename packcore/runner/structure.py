@@ -78,9 +78,8 @@ def _foreign_key(key: ForeignKeyShape) -> str:
 
 
 def _index(index: IndexShape) -> str:
-    keys = [f"{key} DESC" if index.descending and index.descending[n] else key for n, key in enumerate(index.keys)]
     return _spelt(
-        f"({', '.join(keys)})",
+        f"({index.listed_keys})",
         index.nulls_collide and "NULLS NOT DISTINCT",
         index.where and f"WHERE {index.where}",
     )

@@ -40,6 +40,11 @@ class IndexShape(Document):
     where: str | None = None
     nulls_collide: bool = False
 
+    @property
+    def listed_keys(self) -> str:
+        downwards = self.descending or (False,) * len(self.keys)
+        return ", ".join(f"{key} DESC" if down else key for key, down in zip(self.keys, downwards, strict=True))
+
 
 class TableShape(Document):
     columns: dict[str, ColumnShape]
@@ -47,6 +52,10 @@ class TableShape(Document):
     foreign_keys: tuple[ForeignKeyShape, ...] = ()
     checks: tuple[str, ...] = ()
     indexes: tuple[IndexShape, ...] = ()
+
+    def has_columns_of(self, other: "TableShape") -> bool:
+        """Of the same types, so that the other's expressions can be tried on this table."""
+        return all(name in self.columns and self.columns[name].type == one.type for name, one in other.columns.items())
 
 
 class Snapshot(Document):

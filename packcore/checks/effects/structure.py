@@ -56,8 +56,7 @@ def _table(
             is_comparable = expected.columns.keys() <= actual.columns.keys()
             problems = _column(wanted, actual.columns[name], meanings.table.columns[name], meanings, is_comparable)
             found += [Difference(f"{key}.{name}", words) for words in problems]
-    # Expressions can be tried on the answer's table only if it has the columns and types that they are written for.
-    is_comparable = all(getattr(actual.columns.get(n), "type", None) == c.type for n, c in expected.columns.items())
+    is_comparable = actual.has_columns_of(expected)
     problems = [*_primary_key(expected, actual), *_foreign_keys(expected, actual)]
     problems += _indexes(expected, actual, meanings, is_comparable, allows_more)
     for row in meanings.acceptance(expected.checks, actual.checks) if is_comparable else ():
@@ -142,11 +141,10 @@ def _indexes(
 
 
 def _described(index: IndexShape, is_wanted: bool) -> str:
-    keys = [f"{key} DESC" if index.descending and index.descending[n] else key for n, key in enumerate(index.keys)]
     article, noun = ("a", "UNIQUE constraint") if index.unique else ("an", "index")
     what = f"{article if is_wanted else 'no'} {noun}"
     nulls = " NULLS NOT DISTINCT" if index.nulls_collide else ""
-    return f"{what} on ({', '.join(keys)}){nulls}" + (f" where {index.where}" if index.where else "")
+    return f"{what} on ({index.listed_keys}){nulls}" + (f" where {index.where}" if index.where else "")
 
 
 def _counting(numbering: tuple[int, int]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from packcore.checks.exam import mark_texts
-from packcore.checks.finding import Counterexample, Finding
+from packcore.checks.finding import Counterexample, Finding, most_telling
 from packcore.checks.public_exam import public_exam
 from packcore.checks.wording import say
 from packcore.engine.limits import Limits
@@ -12,7 +12,6 @@ from packcore.engine.workers import Workers
 from packcore.exchange.feedback.results import PackResult, TaskResult
 from packcore.exchange.feedback.wording import HIDDEN, sentences, title_of
 from packcore.exchange.pages import page
-from packcore.grading.explanation import most_telling
 from packcore.pack.mistakes import Language
 from packcore.pack.public import PublicPack
 from packcore.verdict import Verdict

@@ -4,12 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from packcore.checks.finding import Finding
+from packcore.checks.finding import Finding, most_telling
 from packcore.checks.groups import Grouping, grouped
 from packcore.exchange.built import Built
 from packcore.exchange.releases.book import Book
 from packcore.exchange.site.spread import Spread, spread_of
-from packcore.grading.explanation import most_telling
 from packcore.grading.registry import exam_of
 from packcore.pack.pack import Pack
 from packcore.pack.tasks import Task
