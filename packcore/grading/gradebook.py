@@ -21,6 +21,7 @@ from packcore.grading.credit import BY_HAND
 from packcore.grading.loose_ends import override_notes, setting_faults
 from packcore.grading.score_objects import store_scores
 from packcore.grading.scores import TaskScore
+from packcore.grading.sheets import as_text
 from packcore.grading.standings import Standings, standings_of, students_of
 from packcore.verdict import Verdict
 
@@ -97,11 +98,6 @@ def outputs_hash(course: Course) -> str:
         with path.open("rb") as file:
             hashes.append(hashlib.file_digest(file, "sha256").hexdigest())
     return digest(hashes)
-
-
-def as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
 
 def summary_of(depot: Depot, course: Course, standings: Standings) -> Summary:

@@ -13,7 +13,7 @@ from packcore.checks.grids import Comparison, grid
 from packcore.checks.normalize import Cell
 from packcore.checks.wording import say
 from packcore.engine.limits import Limits
-from packcore.grading.gradebook import as_text
+from packcore.grading.sheets import as_text
 from packcore.pack.domain import Domain
 from packcore.pack.public import PublicPack, PublicTask
 from packcore.pack.tasks import Task

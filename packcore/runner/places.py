@@ -8,11 +8,11 @@ from typing import NamedTuple
 import duckdb
 
 from packcore.engine.connection import connect
+from packcore.engine.lexing import blank, without_comments
 from packcore.engine.limits import Limits
 from packcore.verdict import Rejected
 
 _WORD = re.compile(r"""\w+(\.\w+)*|"[^"\n]*"|'[^'\n]*'|\S""")
-_COMMENT_OR_STRING = re.compile(r"(?P<comment>--[^\n]*|/\*.*?\*/)|'[^']*'", re.DOTALL)
 _POINTED = re.compile(r"^(?P<label>LINE \d+: )(?P<excerpt>.*)\n(?P<indent> *)\^", re.MULTILINE)
 _LINE = re.compile(r"\bline (\d+)")
 _SUGGESTION = re.compile("Candidate|Did you mean|Use one of")
@@ -71,7 +71,7 @@ def _engine_errors(rejected: Rejected, text: str) -> Iterator[BaseException]:
 
 def _named_in(message: str, text: str) -> tuple[int, int] | None:
     """The first thing that the message quotes, from the line that it gives on; failing that, the line itself."""
-    code = _COMMENT_OR_STRING.sub(lambda found: re.sub(".", " ", found[0]) if found["comment"] else found[0], text)
+    code = without_comments(text, "duckdb", blank)
     line, start = _LINE.search(message), 0
     if line:
         start = sum(len(earlier) + 1 for earlier in code.split("\n")[: int(line[1]) - 1])

@@ -63,8 +63,8 @@ class Practice:
     def _put(self, shelf: Shelf) -> None:
         self.shelf, offers = shelf, shelf.offers
         told = {f"{name} is not served. {refusal}" for name, refusal in shelf.closed.items()}
-        roster = shelf.course.roster
-        if self.student and roster is not None and folded(self.student) not in map(folded, roster):
+        enrolled = shelf.course.enrolled
+        if self.student and enrolled is not None and folded(self.student) not in enrolled:
             unlisted = replace(shelf.course, roster=None)
             offers = {name: replace(offer, course=unlisted) for name, offer in offers.items()}
             told.add(f'The roster has no "{self.student}", so doit will not grade what you submit. See --student.')

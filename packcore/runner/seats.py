@@ -1,7 +1,7 @@
 """Shares the worker processes out, so that no student can starve the rest.
 
 A student holds one worker at a time. Whoever takes more than their share of CPU moves, until that is paid off, to the
-slow row: a single worker of the lowest priority.
+slow lane: a single worker of the lowest priority.
 """
 
 import asyncio
@@ -34,7 +34,7 @@ _DEATH_SECONDS = 10
 
 
 class _TooHeavy(Exception):
-    """An errand that belongs in the slow row."""
+    """An errand that belongs in the slow lane."""
 
 
 class Seat(Workers):
@@ -81,7 +81,7 @@ class Seat(Workers):
             self._pool.join()
 
 
-class Row:
+class Lane:
     """Seats that are given out in the order of asking."""
 
     def __init__(self, count: int, is_slow: bool) -> None:
@@ -104,7 +104,7 @@ class Row:
 
 class Hall:
     def __init__(self, count: int) -> None:
-        self.quick, self._slow = Row(count, is_slow=False), Row(1, is_slow=True)
+        self.quick, self._slow = Lane(count, is_slow=False), Lane(1, is_slow=True)
         self._threads = ThreadPoolExecutor(count + 1)
         """One a seat, so that storing a submission never waits for a thread behind those that judge."""
         self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -122,8 +122,8 @@ class Hall:
         for seat in (*self.quick.seats, *self._slow.seats):
             seat.close()
 
-    async def _work_in(self, row: Row, student: str, subject: Hashable, errand: Callable[[Seat], T]) -> T:
-        async with row.take(subject) as seat:
+    async def _work_in(self, lane: Lane, student: str, subject: Hashable, errand: Callable[[Seat], T]) -> T:
+        async with lane.take(subject) as seat:
             before = seat.spent
             try:
                 return await asyncio.get_running_loop().run_in_executor(self._threads, errand, seat)

@@ -4,12 +4,11 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
+from packcore.depot.seal import identity
 from packcore.faults import Refusal
 from packcore.grading.course import CHECKERS_FOLDER, ROSTER_FILE, SCORING_FILE, SETTINGS_FILE, Course, load_course
-from packcore.grading.roster import folded
 from packcore.runner.links import LINKS_FILE, Links, read_links
 from packcore.runner.offer import Offer, offer_of
 
@@ -31,11 +30,8 @@ class Shelf:
 
     def holder(self, token: str) -> str | None:
         """As the roster spells them. Whoever has left it has no link."""
-        return self._enrolled.get(self.links.holder(token) if self.links else None)
-
-    @cached_property
-    def _enrolled(self) -> dict[str | None, str]:
-        return {folded(student): student for student in self.course.roster or ()}
+        holder = self.links.holder(token) if self.links else None
+        return (self.course.enrolled or {}).get(holder) if holder else None
 
 
 def read_shelf(root: Path, names: Collection[str], is_class: bool) -> Shelf:
@@ -52,13 +48,13 @@ def read_shelf(root: Path, names: Collection[str], is_class: bool) -> Shelf:
     return shelf
 
 
-def state_of(root: Path) -> list[tuple[str, int, int, int, int]]:
+def state_of(root: Path) -> list[tuple[str, str]]:
     """Changes whenever a file that the shelf is read from does."""
     state = []
     for path in _files(root):
         with suppress(OSError):
             status = os.stat(path)  # noqa: PTH116 - this runs every second, over every file
-            state.append((path, status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+            state.append((path, identity(status)))
     return sorted(state)
 
 

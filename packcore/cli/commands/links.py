@@ -14,7 +14,7 @@ def command(url: str | None, renew: tuple[str, ...], revoke: tuple[str, ...]) ->
     import sys
 
     from packcore.cli.locate import course_root
-    from packcore.grading.gradebook import as_text
+    from packcore.grading.sheets import as_text
     from packcore.runner.links import issue_links
 
     links = issue_links(course_root(), url, renew, revoke)

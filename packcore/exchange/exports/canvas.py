@@ -12,8 +12,7 @@ from packcore.exchange.figures import figure, hundredths
 from packcore.exchange.people import Person, name_key
 from packcore.exchange.releases.record import TOTAL
 from packcore.faults import suggestion
-from packcore.grading.gradebook import as_text
-from packcore.grading.sheets import Row, Sheet, heading, read_sheet
+from packcore.grading.sheets import Row, Sheet, as_text, heading, read_sheet
 
 _ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)", re.DOTALL)
 _NEVER_IMPORTED = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")

@@ -20,9 +20,8 @@ from packcore.exchange.figures import figure, hundredths
 from packcore.exchange.releases.record import TOTAL, Line
 from packcore.exchange.worksheet import Worksheet
 from packcore.files import write
-from packcore.grading.gradebook import as_text
 from packcore.grading.roster import folded
-from packcore.grading.sheets import Row, Sheet
+from packcore.grading.sheets import Row, Sheet, as_text
 from packcore.grading.totals import grade_of
 
 _GRADE = ("grade", "оценка", "bewertung")
