@@ -1,6 +1,7 @@
 """Docs that cannot drift."""
 
 import re
+from fnmatch import fnmatch
 from pathlib import Path
 
 from packcore.pack.constructs import CONSTRUCTS
@@ -31,3 +32,8 @@ def test_links_lead_somewhere():
     ]
     assert links
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_no_folder_of_tests_has_a_name_that_pytest_passes_over(pytestconfig):
+    folders = {path.parent.name for path in (ROOT / "tests").rglob("test_*.py")}
+    assert [name for name in folders if any(fnmatch(name, one) for one in pytestconfig.getini("norecursedirs"))] == []

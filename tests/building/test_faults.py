@@ -109,7 +109,7 @@ def test_fifty_kills_end_in_the_grades_of_an_undisturbed_run(shop):
     course.doit()
     expected, packs = outputs(course), course.snapshot("packs")
     killer = subprocess.Popen(
-        [sys.executable, "-m", "tests.build.killer"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        [sys.executable, "-m", "tests.building.killer"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     )
     kills, kept = 0, None
     with killer:
