@@ -1,8 +1,9 @@
 """The cases of fixtures/sessions.sql."""
 
 import re
-from pathlib import Path
 from typing import NamedTuple
+
+from tests.sql_cases import FIXTURES
 
 
 class Case(NamedTuple):
@@ -15,7 +16,7 @@ class Case(NamedTuple):
 
 
 def cases():
-    text = (Path(__file__).parent / "fixtures" / "sessions.sql").read_text(encoding="utf-8")
+    text = (FIXTURES / "sessions.sql").read_text(encoding="utf-8")
     for section in text.split("\n== ")[1:]:
         head, *bodies = section.split("\n# ")
         dialect, ddl, rows = re.fullmatch(r"(\w+)\n(.*)-- rows\n(.*)", head, re.DOTALL).groups()

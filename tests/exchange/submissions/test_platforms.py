@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.importing.conftest import zipped
+from tests.exchange.submissions.conftest import zipped
 
 A, B = "SELECT 1", "SELECT 2"
 WORKSHEET = """Identifier,Full name,Email address,Grade,Last modified (submission),Last modified (grade)

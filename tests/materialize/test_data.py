@@ -9,8 +9,8 @@ import pytest
 from packcore.pack.sweep import unpack_sweep
 from tests.builds import Builds
 from tests.courses import BIG, COUNTS, SHOP_DDL
+from tests.materialize.wide import LONG_JOIN, wide_ddl
 from tests.sql_cases import cases_in
-from tests.wide import LONG_JOIN, wide_ddl
 
 FIRM_DDL = """
 CREATE TABLE grades (code CHAR(1) PRIMARY KEY, title TEXT NOT NULL);

@@ -13,8 +13,8 @@ from packcore.engine.script import loaded
 from packcore.engine.session import Script, State
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected
+from tests.engine.session_cases import cases
 from tests.servers import postgres_programs, postgres_server
-from tests.sessions import cases
 
 LIMITS = Limits()
 

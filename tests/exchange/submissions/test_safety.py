@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from packcore.exchange.submissions import archives
-from tests.importing.conftest import zipped
+from tests.exchange.submissions.conftest import zipped
 
 A, B = "SELECT 1", "SELECT 2"
 NOTE = "-- Left for the teacher"

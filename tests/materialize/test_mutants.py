@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 from sqlglot import parse_one
@@ -9,9 +8,10 @@ from packcore.materialize.mutants import mutants
 from packcore.pack.domain import Domain
 from packcore.pack.mistakes import MISTAKES, mutant_hint
 from tests.courses import SHOP_DDL
+from tests.sql_cases import FIXTURES
 
 SCHEMA = schema_of(Domain(description="shop", ddl=SHOP_DDL))
-CASES = re.findall(r"^-- (\S+)\n(.+)\n(.+)$", (Path(__file__).parent / "fixtures/mutants.sql").read_text(), re.M)
+CASES = re.findall(r"^-- (\S+)\n(.+)\n(.+)$", (FIXTURES / "mutants.sql").read_text(encoding="utf-8"), re.M)
 
 
 def mutants_of(sql):
