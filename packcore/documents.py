@@ -7,7 +7,7 @@ from operator import getitem
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from packcore.digest import digest
@@ -17,6 +17,19 @@ from packcore.files import Source, write
 
 class Document(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_null_for_the_default(cls, raw: Any) -> Any:
+        """Programs write null for what they leave out. Where null is itself a value, it stays."""
+        if not isinstance(raw, dict):
+            return raw
+        return {key: value for key, value in raw.items() if value is not None or not cls._has_default_for_null(key)}
+
+    @classmethod
+    def _has_default_for_null(cls, key: str) -> bool:
+        field = cls.model_fields.get(key)
+        return field is not None and not field.is_required() and type(None) not in get_args(field.annotation)
 
     def hash_without(self, *fields: str) -> str:
         """Defaults are left out, so a field added by a later release changes no stored hash."""
@@ -37,7 +50,13 @@ def read_json(path: Path) -> Any:
         return found
 
     try:
-        return json.loads(Source.read(path).data, object_pairs_hook=without_repeats, strict=False)
+        raw = json.loads(data := Source.read(path).data, object_pairs_hook=without_repeats, strict=False)
+        if b"\\ud" in data.lower():
+            json.dumps(raw, ensure_ascii=False).encode()
+        return raw
+    except UnicodeEncodeError as error:
+        half = ascii(error.object[error.start]).strip("'")
+        raise Refusal(Fault(path, half, "This is half of a character. Remove it.")) from error
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise Refusal(Fault(path, place, f"Not valid JSON ({error.msg}). Check the commas and quotes.")) from error
@@ -64,7 +83,10 @@ def salvage(model: type[D], raw: Any, path: Path, place: str = "") -> tuple[D | 
         return model.model_validate(raw), []
     except ValidationError as invalid:
         errors = invalid.errors()
-    faults = list(dict.fromkeys(_fault(model, error, raw, path, place) for error in errors))
+    by_place: dict[str, Fault] = {}
+    for fault in (_fault(model, error, raw, path, place) for error in errors):
+        by_place.setdefault(fault.place, fault)  # Each member of a union has its own complaint.
+    faults = list(by_place.values())
     if all(error["type"] == "extra_forbidden" for error in errors):
         return model.model_validate(raw, extra="ignore"), faults
     return None, faults

@@ -8,7 +8,7 @@ from packcore.engine.workers import Workers
 from packcore.faults import Fault, Refusal
 from packcore.materialize import jobs
 from packcore.materialize.refresh import regenerated
-from packcore.pack.generated import Generated, is_only_copy, materialization_path, read_generated
+from packcore.pack.generated import Generated, fresh_generated, is_only_copy, materialization_path, read_generated
 from packcore.pack.manifest import installed
 from packcore.pack.pack import Pack
 from packcore.verdict import Rejected
@@ -33,7 +33,7 @@ def upgrade(pack: Pack, workers: Workers) -> Iterator[str]:
 
 def _upgraded(pack: Pack, task_id: str, workers: Workers) -> str:
     if is_only_copy(pack, task_id):
-        moved = workers.call(jobs.moved_outcomes, pack.domain, read_generated(pack.folder, task_id))
+        moved = workers.call(jobs.moved_outcomes, pack.domain, fresh_generated(pack, task_id))
         if moved:
             problem = f"It moved, and cannot be rebuilt. Copy solution_sql to solutions/{task_id}.sql."
             raise Refusal(*(Fault(materialization_path(pack.folder, task_id), f"expected.{v}", problem) for v in moved))

@@ -52,6 +52,10 @@ def verify(folder: Path, limits: Limits, server: str | None, workers: Workers) -
         path = materialization_path(folder, task_id)
         try:
             generated = fresh_generated(pack, task_id)
+            made = generated.materialization
+            if made.provenance and made.source_hash != pack.tasks[task_id].source_hash:
+                step = f"To rebuild it, copy solution_sql to solutions/{task_id}.sql."
+                yield Fault(path, "source_hash", f"Stale: the task has changed, and its checks have not. {step}")
             yield from disproofs(pack, exam := Exam(pack.domain, generated, limits, server), workers)
             if exam.has_server and (found := workers.call(jobs.disagreement, exam)):
                 step = "So its answers are graded there, slowly. Reword it, or name the collation in domain.json."

@@ -5,9 +5,10 @@ from functools import cached_property
 from pathlib import Path
 
 from packcore.digest import digest, digest_bytes
-from packcore.documents import read, save
+from packcore.documents import read, read_json, save
 from packcore.faults import Fault, Refusal
 from packcore.files import Source, visible, write
+from packcore.pack.adoption import adopted
 from packcore.pack.materialization import SWEEP, Materialization, Provenance, Variant
 from packcore.pack.pack import Pack
 
@@ -24,7 +25,7 @@ def variants_folder(folder: Path, task_id: str) -> Path:
 
 
 def variant_path(folder: Path, task_id: str, variant: Variant) -> Path:
-    return variants_folder(folder, task_id) / f"{variant.id}{'.jsonl.gz' if variant.kind == SWEEP else '.sql'}"
+    return variants_folder(folder, task_id) / variant.file_name
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,8 @@ def write_generated(pack: Pack, generated: Generated, generator: int) -> None:
     task_id = generated.materialization.task_id
     for source in generated.data.values():
         write(source.path, source.data)
-    for path in set(visible(variants_folder(pack.folder, task_id))) - {
-        source.path for source in generated.data.values()
-    }:
+    present = set(filter(Path.is_file, visible(variants_folder(pack.folder, task_id))))
+    for path in present - {source.path for source in generated.data.values()}:
         path.unlink()
     provenance = Provenance(generator=generator, inputs_hash=inputs_hash(pack, task_id), outputs_hash=generated.hash)
     stamped = generated.materialization.model_copy(update={"provenance": provenance})
@@ -78,10 +78,18 @@ def is_only_copy(pack: Pack, task_id: str) -> bool:
     return pack.solutions[task_id].reference is None and materialization_path(pack.folder, task_id).exists()
 
 
+def _only_copy(pack: Pack, task_id: str) -> Generated:
+    path = materialization_path(pack.folder, task_id)
+    raw = read_json(path)
+    if not isinstance(raw, dict) or raw.get("provenance"):
+        return read_generated(pack.folder, task_id)
+    return Generated(*adopted(raw, path, pack.tasks[task_id], variants_folder(pack.folder, task_id)))
+
+
 def fresh_generated(pack: Pack, task_id: str) -> Generated:
     """Refuses, with the reason, unless the files on disk are what today's sources call for."""
     if is_only_copy(pack, task_id):
-        return read_generated(pack.folder, task_id)
+        return _only_copy(pack, task_id)
     path = materialization_path(pack.folder, task_id)
 
     def stale(place: str, why: str) -> Refusal:

@@ -27,6 +27,10 @@ class Variant(Document):
     quotas: dict[str, JsonValue] = Field(default={})
     """Rows by table; for a sweep, the number of databases."""
 
+    @property
+    def file_name(self) -> str:
+        return f"{self.id}{'.jsonl.gz' if self.kind == SWEEP else '.sql'}"
+
 
 class Params(Document):
     """A check's parameters. Keys that other generators add are kept, and count in its hash."""
@@ -54,6 +58,10 @@ class Check(Document):
     @property
     def compares_results(self) -> bool:
         return self.type in ("result_exact", "result_hash")
+
+    @property
+    def reads_rows(self) -> bool:
+        return self.type not in ("schema", "cardinality", "sql_constraints")
 
 
 class Expected(Document):
@@ -156,5 +164,4 @@ class Materialization(Document):
 
     def is_on_generated(self, check: Check) -> bool:
         """Whether a check tries answers on no rows but those that neither students nor the author have seen."""
-        reads_rows = check.type not in ("schema", "cardinality", "sql_constraints")
-        return reads_rows and all(variant.kind not in (SAMPLE, AUTHOR) for variant in self.variants_of(check))
+        return check.reads_rows and all(variant.kind not in (SAMPLE, AUTHOR) for variant in self.variants_of(check))

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from packcore.checks.exam import Exam
+from packcore.faults import Fault, Refusal
 from packcore.grading.course import Course
 from packcore.grading.registry import exam_of
 from packcore.pack.approval import require_approval
+from packcore.pack.generated import Generated, materialization_path
 from packcore.pack.pack import Pack
 from packcore.pack.public import PublicPack, public_pack
+from packcore.verdict import Rejected
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,4 +35,19 @@ class Offer:
 def offer_of(course: Course, pack: Pack) -> Offer:
     require_approval(pack)
     exams = {task: exam_of(course, pack, task) for task in pack.tasks if course.needs_data(pack, task)}
-    return Offer(course, pack, exams, public_pack(pack, {task: exam.generated for task, exam in exams.items()}))
+    return Offer(
+        course, pack, exams, public_pack(pack, {task: _shown(course, pack, one) for task, one in exams.items()})
+    )
+
+
+def _shown(course: Course, pack: Pack, exam: Exam) -> Generated:
+    made = exam.generated.materialization
+    if made.provenance or not made.solution_sql:
+        return exam.generated
+    from packcore.checks.rerecording import rerecorded
+
+    try:
+        return course.workers.call(rerecorded, exam)
+    except Rejected as rejected:
+        path = materialization_path(pack.folder, made.task_id)
+        raise Refusal(Fault(path, "solution_sql", f"It does not run on the sample: {rejected} Mend it.")) from rejected
