@@ -10,10 +10,10 @@ class Limits(Document):
     """CPU time for one run on one database."""
     total_cpu_seconds: float = Field(default=60, gt=0, le=3600)
     """CPU time for all of an answer's runs together."""
-    memory_mb: int = Field(default=256, ge=64)
-    rows: int = Field(default=100_000, ge=1)
+    memory_mb: int = Field(default=256, ge=64, le=2**20)
+    rows: int = Field(default=100_000, ge=1, le=10**9)
     """Rows in one result."""
-    answer_kb: int = Field(default=64, ge=1)
+    answer_kb: int = Field(default=64, ge=1, le=2000)
     nesting: int = Field(default=40, ge=1, le=200)
     """Brackets inside brackets."""
 

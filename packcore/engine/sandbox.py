@@ -61,7 +61,8 @@ class Instance:
     def execute(self, sql: str) -> Result:
         """Run our own SQL or the author's, which may write, and may take as long as loading data does."""
         with self._guarded(_TRUSTED_CPU_SECONDS):
-            return self._fetched(self._db.execute(sql), None)
+            cursor = self._db.execute(sql)  # None if there is no statement, as in an empty DDL.
+            return self._fetched(cursor, None) if cursor else Result((), (), [])
 
     def define(self, sql: str) -> None:
         """Run one CREATE statement of ours, in which types and expressions may be an answer's."""

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, Field, JsonValue, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
 from packcore.documents import Document, parse
 from packcore.engine.limits import Limits
 from packcore.faults import Fault, Refusal
 from packcore.files import Source
-from packcore.pack.fields import Id
+from packcore.pack.fields import Id, within_the_calendar
 from packcore.pack.tasks import Section
 
 
@@ -32,7 +32,7 @@ def _moment(value: Any) -> datetime:
     return value if isinstance(value, datetime) else datetime.combine(value, time(23, 59, 59))
 
 
-Moment = Annotated[datetime, BeforeValidator(_moment)]
+Moment = Annotated[datetime, BeforeValidator(_moment), AfterValidator(within_the_calendar)]
 Amount = Annotated[float, Field(ge=0, le=1e6)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Student = Annotated[str, Field(coerce_numbers_to_str=True)]

@@ -180,7 +180,7 @@ class Sorter:
         elif self._fitting(text) and not self._is_for_another(name):
             self._doubt(name, self._fitting(text), "is named for no one task, and no comment in it names one", result)
         else:
-            result.problems[name] = f"It matches no task. {suggestion(name, (f'{id}.sql' for id in self.tasks))}"
+            result.problems[name] = f"It matches no task. {suggestion(_stem(name), self.tasks)}"
 
     def _cut(self, name: str, sections: list[Section], result: Sorted) -> Iterator[tuple[str, _Claim]]:
         earlier, seen, previous = "", set(), None

@@ -56,6 +56,7 @@ CONSTRUCTS = {
     "drop_table": "DROP TABLE",
 }
 FUNCTION_PREFIX = "function:"
+_USUAL_FUNCTIONS = ("count", "sum", "avg", "min", "max", "coalesce", "row_number", "rank", "dense_rank", "lag", "lead")
 _SYNONYMS = {
     "on_conflict": "upsert",
     "begin": "transaction",
@@ -64,6 +65,8 @@ _SYNONYMS = {
     "with_recursive": "recursive_cte",
     "window_function": "window",
     "over": "window",
+    **{f"{side}_outer_join": f"{side}_join" for side in ("left", "right", "full")},
+    **{name: f"{FUNCTION_PREFIX}{name}" for name in _USUAL_FUNCTIONS},
 }
 
 

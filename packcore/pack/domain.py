@@ -2,12 +2,12 @@
 
 from datetime import datetime
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, FiniteFloat
+from pydantic import AfterValidator, Field, FiniteFloat, model_validator
 
 from packcore.documents import Document
-from packcore.pack.fields import Id, Span, Text
+from packcore.pack.fields import Id, Span, Text, within_the_calendar
 
 Dialect = Literal["duckdb", "postgres", "mysql", "sqlite"]
 Bound = int | FiniteFloat | str
@@ -36,6 +36,14 @@ class ColumnFacts(Document):
     cycles: bool = False
     """For a foreign key to its own table: whether rows may refer to each other in a circle."""
 
+    @model_validator(mode="after")
+    def _leave_a_value(self) -> Self:
+        if isinstance(self.min, int | float) and isinstance(self.max, int | float) and self.min > self.max:
+            raise ValueError('"min" is above "max". Swap them.')
+        if self.values == ():
+            raise ValueError('"values" is empty. List some, or remove it.')
+        return self
+
 
 class Domain(Document):
     """The database that a pack's tasks are about."""
@@ -47,7 +55,7 @@ class Domain(Document):
     dialect: Dialect = "duckdb"
     collation: str | None = None
     """How text sorts and compares, under the name that the dialect gives it. By default, as is usual there."""
-    now: datetime = datetime(2026, 1, 15, 12)
+    now: Annotated[datetime, AfterValidator(within_the_calendar)] = datetime(2026, 1, 15, 12)
     """What the clock says in every run. UTC, unless it has an offset."""
     objectives: tuple[Objective, ...] = ()
     total: Span | None = None

@@ -1,6 +1,7 @@
 """Kinds of value that several pack files share."""
 
 import re
+from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt
@@ -20,6 +21,13 @@ def _ascending(span: tuple[int, int]) -> tuple[int, int]:
     if span[0] > span[1]:
         raise ValueError("The minimum is above the maximum. Write [min, max].")
     return span
+
+
+def within_the_calendar(moment: datetime) -> datetime:
+    """It has room to be moved by a time zone or an extension."""
+    if not 100 <= moment.year <= 9000:
+        raise ValueError("Use a year from 100 to 9000.")
+    return moment
 
 
 def _joined(text: Any) -> Any:

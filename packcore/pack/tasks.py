@@ -20,7 +20,7 @@ Section = Literal["public", "sealed"]
 class ResultShape(Document):
     """What a select task's result looks like."""
 
-    columns: tuple[str, ...] | None = None
+    columns: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     """Column names, in order. Names are enforced only when they are listed here."""
     ordered: bool | None = None
     """Whether the order of rows counts. By default, whether the reference has a top-level ORDER BY."""

@@ -6,9 +6,9 @@ import shutil
 import jsonschema
 import pytest
 
-from packcore.pack.pack import load_pack
+from packcore.pack.pack import load_pack, salvage_pack
 from packcore.pack.schemas import json_schemas
-from tests.courses import BIG, SHOP_DDL
+from tests.courses import BIG, SHOP_DDL, Course
 
 
 def test_every_fault_is_reported_at_once_by_file_and_field(course):
@@ -169,3 +169,45 @@ def test_the_shipped_json_schemas_accept_a_built_pack(built_shop):
     jsonschema.validate(built_shop.json("packs/shop/materializations/big.json"), by_name["materialization"])
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate([{"id": "a", "kind": "select", "statment": ""}], by_name["tasks"])
+
+
+def test_verify_sees_that_the_task_of_an_only_copy_has_changed(shop):
+    shutil.rmtree(shop.root / "packs/shop/solutions")
+    shop.edit_task("shop", "big", forbid_constructs=["case"])
+    shop.packcore("approve", "shop")
+    assert "big.json: source_hash: Stale" in shop.doit("verify", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("fields", "complaint"),
+    [
+        ({"columns": {"orders.total": {"min": 9, "max": 1}}}, '"min" is above "max"'),
+        ({"columns": {"orders.total": {"min": float("nan")}}}, "finite number"),
+        ({"columns": {"orders.total": {"values": []}}}, '"values" is empty'),
+        ({"now": "0001-01-01T00:00:00+05:00"}, "Use a year from"),
+        ({"notes": "\ud800"}, "half of a character"),
+    ],
+)
+def test_a_bad_value_in_the_domain_is_one_fault(tmp_path, fields, complaint):
+    Course(tmp_path).write("p/domain.json", json.dumps({"description": "", "ddl": ""} | fields))
+    (fault,) = salvage_pack(tmp_path / "p")[1]
+    assert complaint in fault.problem
+
+
+def test_a_ddl_with_no_statement_is_named(course):
+    course.add_pack("p", "-- to do", {"first": "SELECT 1"})
+    assert "ddl: It creates no table" in course.packcore("approve", "p", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ('timezone = "America/Lima"\n[[deadlines]]\nhard = 9999-12-31', "deadlines[0].hard"),
+        ("[limits]\nmemory_mb = 99999999999999", "limits.memory_mb"),
+        ("[limits]\nrows = 99999999999999999999", "limits.rows"),
+        ("[limits]\nanswer_kb = 5000", "limits.answer_kb"),
+    ],
+)
+def test_a_setting_past_what_can_be_reckoned_with_is_named(course, text, place):
+    course.write("course.toml", text)
+    assert f"course.toml: {place}:" in course.doit(fails=True)
