@@ -5,11 +5,13 @@ from functools import cached_property
 
 from packcore.engine.lexing import code_of
 from packcore.grading.roster import folded
+from packcore.grading.task_names import TASK_WORDS
 from packcore.pack.pack import Pack
 
 _ASIDES = frozenset(
     ("note", "notes", "scratch", "readme", "todo", "old", "backup", "bak", "заметки", "черновик", "старое")
 )
+_CALLED_ANSWER = re.compile(rf"(?i){TASK_WORDS}|final|homework|hw|submission|дз|домашн")
 _VERBS = {
     "select": re.compile(r"(?i)\bselect\b"),
     "dml": re.compile(r"(?i)\b(insert|update|delete|merge)\b"),
@@ -31,20 +33,24 @@ def _name_words(name: str) -> set[str]:
 class Relevance:
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
+        self._own_words: dict[str | None, set[str]] = {
+            id: _name_words(f"{id} {task.title}") for id, task in pack.tasks.items()
+        }
+        self._asides = _ASIDES.difference(*self._own_words.values())
 
     def is_aside(self, stem: str, task: str | None = None) -> bool:
         """Whether its name, apart from the task's own, only calls it something else: `notes`, or `big_old`."""
-        own = _name_words(f"{task} {self.pack.tasks[task].title}") if task else set()
-        rest = _name_words(stem) - own
-        return bool(rest) and rest <= _ASIDES
+        rest = _name_words(stem) - self._own_words.get(task, set())
+        return bool(rest) and rest <= self._asides
 
-    def tasks_for(self, text: str) -> list[str]:
-        """The tasks that a text could answer: it has a statement of their kind, and names one of their tables."""
+    def tasks_for(self, name: str, text: str) -> list[str]:
+        """Those of its kind whose tables it names; or all of its kind, if the file is called an answer."""
         code, words = code_of(text, self.pack.domain.dialect, one_line=True), _words(text)
+        is_called_answer = bool(_CALLED_ANSWER.search(name))
         return [
             id
             for id, task in self.pack.tasks.items()
-            if _VERBS[task.kind].search(code) and (not self._tables[id] or self._tables[id] & words)
+            if _VERBS[task.kind].search(code) and (is_called_answer or not self._tables[id] or self._tables[id] & words)
         ]
 
     @cached_property

@@ -160,7 +160,7 @@ class Sorter:
         sections = sections_of(text, self.dialect, self.names.by_name)
         if len(data) > _MOST_BYTES or len(sections) > _MOST_SECTIONS:
             yield from [(task, _Claim(name, data))] if task else []
-            self._doubt(name, self._fitting(text), "is too long to be cut into answers", result)
+            self._doubt(name, self._fitting(name, text), "is too long to be cut into answers", result)
             return
         marked = [section for section in sections[1:] if section.text]
         is_only_answer = len(self.tasks) == 1 and has_gaps
@@ -170,15 +170,17 @@ class Sorter:
                 return
             yield task, _Claim(name, data)
             if self.tasks[task].kind == "select" and self._statements(text) > 1 and marked:
-                self._doubt(name, self._fitting(text), "has several answers in it", result)
+                self._doubt(name, self._fitting(name, text), "has several answers in it", result)
         elif self._is_aside(name) and not any(section.is_sure for section in marked):
             result.problems[name] = _ASIDE
-        elif is_only_answer and not marked and self._fitting(text) and not self._is_for_another(name):
+        elif is_only_answer and not marked and self._fitting(name, text) and not self._is_for_another(name):
             yield next(iter(self.tasks)), _Claim(name, data)
         elif len(marked) > 1 or any(section.is_sure for section in marked) or len(sections) > 2:
             yield from self._cut(name, sections, result)
-        elif self._fitting(text) and not self._is_for_another(name):
-            self._doubt(name, self._fitting(text), "is named for no one task, and no comment in it names one", result)
+        elif self._fitting(name, text) and not self._is_for_another(name):
+            self._doubt(
+                name, self._fitting(name, text), "is named for no one task, and no comment in it names one", result
+            )
         else:
             result.problems[name] = f"It matches no task. {suggestion(_stem(name), self.tasks)}"
 
@@ -192,12 +194,14 @@ class Sorter:
             if task:
                 yield task, _Claim(name, f"{sql}\n".encode(), section.line)
             if (self._statements(section.text) > is_select and (is_select or not task)) or (section.label and not task):
-                self._doubt(name, self._fitting(sql), f"has SQL for no known task after line {section.line}", result)
+                self._doubt(
+                    name, self._fitting(name, sql), f"has SQL for no known task after line {section.line}", result
+                )
             if (task in seen or not task) and not section.is_sure and previous:
                 result.disputed[previous] = f"In {name}, line {section.line} may be a step of it, or another answer."
                 result.unsettled.add(name)
             if task in seen:
-                self._doubt(name, self._fitting(sql), f"marks a task again on line {section.line}", result)
+                self._doubt(name, self._fitting(name, sql), f"marks a task again on line {section.line}", result)
             seen |= {task} - {None}
             previous = task if task and not is_select else None
             earlier += f"{section.text}\n;" if "create" in section.text.lower() else ""
@@ -225,7 +229,8 @@ class Sorter:
         if name == f"{UNPLACED}/":
             result.problems[name] = "An import could not sort these files. Copy their answers out, then remove them."
         elif named or (is_document(name) and not self._is_aside(name.partition(".")[0])):
-            self._doubt(name, named or self.tasks, "is not a file of SQL", result, is_sql=False)
+            why = "is a folder not named like 20270131T235900Z" if name.endswith("/") else "is not a file of SQL"
+            self._doubt(name, named or self.tasks, why, result, is_sql=False)
         else:
             result.problems[name] = "It matches no task. An answer's name ends with .sql or .txt."
 

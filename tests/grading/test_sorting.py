@@ -125,6 +125,12 @@ def test_a_stray_does_not_rival_the_answer_to_an_only_task(tmp_path, stray):
     assert sort(Sorter(load_pack(tmp_path / "packs/shop")), {"t1.sql": A, stray: B}) == {"t1": A}
 
 
+def test_notes_may_be_the_answer_where_a_task_is_about_notes(tmp_path):
+    Course.create(tmp_path).add_pack("shop", SHOP_DDL, {"long-notes": A, "big": B})
+    found = sort(Sorter(load_pack(tmp_path / "packs/shop")), {"big.sql": B, "notes.sql": A})
+    assert found == {"big": B, "long-notes": UNCLEAR}
+
+
 def test_a_later_version_that_cannot_be_told_does_not_leave_the_earlier_one_counting(sorter):
     versions = {"20270101T000000Z": {"t1.sql": b"SELECT 0"}, "20270102T000000Z": {"fixed.sql": b"SELECT 1"}}
     assert answers(sorter.sort_versions(versions)["20270102T000000Z"])["t1"] == UNCLEAR
