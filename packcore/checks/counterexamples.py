@@ -54,6 +54,8 @@ class Shrinker:
                 # Wrong rows must not turn into an error, which would be another fault.
                 if again is None or (found.diff and not again.diff) or not self._is_fair(_frozen(smaller)):
                     return False
+                if again.shows_nothing and not found.shows_nothing:
+                    return False
             except Rejected:
                 return False
             found = again

@@ -20,6 +20,11 @@ class Mismatch(NamedTuple):
     actual: Outcome
     diff: Diff | None
 
+    @property
+    def shows_nothing(self) -> bool:
+        """Two results without a row, which differ only in their columns."""
+        return isinstance(self.actual, Result) and not (self.expected.rows or self.actual.rows)
+
     def __str__(self) -> str:
         return str(self.diff) if self.diff else f"it raises an error: {self.actual}"
 

@@ -88,3 +88,9 @@ def test_a_reference_that_does_not_run_stops_no_other_task(shop):
 def test_a_name_that_matches_nothing_is_an_error(shop):
     shop.doit("check:shop:nope", fails=True)
     shop.doit("check:nope:*", fails=True)
+
+
+def test_a_counterexample_to_wrong_columns_has_a_row_to_show(shop):
+    shop.write("homework/shop/bob/big.sql", "SELECT id FROM orders WHERE total >= 100")
+    shown = json.loads(shop.packcore("explain", "shop", "bob", "big", "--json"))
+    assert [len(row) for row in (*shown["expected"], *shown["actual"])] == [2, 1]
