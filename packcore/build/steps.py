@@ -29,7 +29,7 @@ from packcore.grading import collection, gradebook, ledger, registry, results
 from packcore.grading.course import Course
 from packcore.grading.homework import pile_of
 from packcore.grading.roster import folded
-from packcore.materialize.refresh import refreshed
+from packcore.materialize.refresh import lacks_schema, refreshed
 from packcore.materialize.report import report_hash, report_of
 from packcore.materialize.verification import validate, verify
 from packcore.pack.approval import require_approval
@@ -107,6 +107,8 @@ class Materialize(Step):
     def is_done(self, depot: Depot) -> bool:
         if not self.course.needs_data(self.pack, self.task):
             return True
+        if lacks_schema(self.pack, self.task):
+            return False
         return registry.is_registered(depot, self.pack, registry.exam_of(self.course, self.pack, self.task))
 
     def forget(self, depot: Depot) -> None:

@@ -15,6 +15,7 @@ from packcore.pack.domain import Domain
 from packcore.pack.generated import Generated
 from packcore.pack.manifest import installed
 from packcore.pack.materialization import Check
+from packcore.verdict import Rejected
 
 RULES_VERSION = 1
 """Raise it with any change to packcore that can change a verdict: every answer is then checked again."""
@@ -48,6 +49,14 @@ class Exam:
         return ServerJudge(self, self._embedded_judge(), self.server)
 
     def _embedded_judge(self) -> Judging:
+        try:
+            return self._judge_of_its_kind()
+        except Rejected as rejected:
+            task = self.generated.materialization.task_id
+            place = f"materializations/{task}.json or migrations/tasks/{task}/"
+            raise Rejected(rejected.verdict, f"{place}: {rejected.message}") from rejected
+
+    def _judge_of_its_kind(self) -> Judging:
         if self.generated.materialization.kind != "select":
             from packcore.checks.effects.judge import EffectJudge
 

@@ -4,7 +4,7 @@ from packcore.checks.exam import Exam
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.workers import Workers
 from packcore.faults import Fault, Refusal
-from packcore.files import write
+from packcore.files import Source, write
 from packcore.materialize import jobs
 from packcore.materialize.proof import sifted
 from packcore.pack.generated import SCHEMA_FILE, Generated, fresh_generated, is_only_copy, write_generated
@@ -16,12 +16,22 @@ GENERATOR_VERSION = 1
 
 
 def refreshed(pack: Pack, task_id: str, workers: Workers) -> Generated:
-    try:
+    if is_only_copy(pack, task_id):
         return fresh_generated(pack, task_id)
+    try:
+        generated = fresh_generated(pack, task_id)
     except Refusal:
-        if is_only_copy(pack, task_id):
-            raise
-    return regenerated(pack, task_id, workers)
+        return regenerated(pack, task_id, workers)
+    if lacks_schema(pack, task_id):
+        write(pack.folder / SCHEMA_FILE, schema_script(pack))
+    return generated
+
+
+def lacks_schema(pack: Pack, task_id: str) -> bool:
+    """Whether the script that the task's data loads under is gone or edited. Another generator names its own."""
+    path = pack.folder / SCHEMA_FILE
+    is_whole = path.is_file() and Source.read(path).hash == Source(path, schema_script(pack).encode()).hash
+    return not is_whole and not is_only_copy(pack, task_id)
 
 
 def regenerated(pack: Pack, task_id: str, workers: Workers) -> Generated:

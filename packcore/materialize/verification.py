@@ -10,8 +10,9 @@ from packcore.engine.workers import Workers
 from packcore.faults import Fault, Refusal
 from packcore.materialize import jobs
 from packcore.materialize.proof import disproofs
+from packcore.materialize.refresh import lacks_schema
 from packcore.pack.approval import why_unapproved
-from packcore.pack.generated import fresh_generated, materialization_path
+from packcore.pack.generated import SCHEMA_FILE, fresh_generated, materialization_path
 from packcore.pack.pack import Pack, salvage_pack
 from packcore.verdict import Rejected
 
@@ -52,6 +53,10 @@ def verify(folder: Path, limits: Limits, server: str | None, workers: Workers) -
         path = materialization_path(folder, task_id)
         try:
             generated = fresh_generated(pack, task_id)
+            if lacks_schema(pack, task_id):
+                yield Fault(
+                    folder / SCHEMA_FILE, "", f"Stale: it is gone or edited. Run `doit materialize:{pack.name}`."
+                )
             made = generated.materialization
             if made.provenance and made.source_hash != pack.tasks[task_id].source_hash:
                 step = f"To rebuild it, copy solution_sql to solutions/{task_id}.sql."

@@ -90,6 +90,14 @@ def test_its_bundle_checks_answers_and_holds_no_sealed_row(course):
     assert "failed" in bundle.packcore("try", "p", "big", str(course.write("a.sql", f"{BIG} DESC")), fails=True)
 
 
+def test_data_that_does_not_load_is_named_and_is_nobodys_zero(course):
+    course.write("packs/p/migrations/tasks/big/001_edge.sql", "INSERT INTO nowhere VALUES (1)")
+    course.write("homework/p/ann/big.sql", BIG)
+    course.packcore("approve", "p")
+    assert "migrations/tasks/big/" in course.doit(fails=True)
+    assert course.verdicts()["ann", "big"] == "internal"
+
+
 def test_a_record_that_is_untrue_fails_verification(course):
     path = "packs/p/materializations/big.json"
     course.write(path, course.read(path).replace("100.00", "101.00"))

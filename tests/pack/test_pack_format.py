@@ -171,6 +171,14 @@ def test_the_shipped_json_schemas_accept_a_built_pack(built_shop):
         jsonschema.validate([{"id": "a", "kind": "select", "statment": ""}], by_name["tasks"])
 
 
+def test_a_lost_schema_script_is_seen_and_restored(shop):
+    before = shop.snapshot("packs")
+    shutil.rmtree(shop.root / "packs/shop/migrations/common")
+    assert "001_schema.sql: Stale" in shop.doit("verify", fails=True)
+    assert shop.rechecked() == set()
+    assert shop.snapshot("packs") == before
+
+
 def test_verify_sees_that_the_task_of_an_only_copy_has_changed(shop):
     shutil.rmtree(shop.root / "packs/shop/solutions")
     shop.edit_task("shop", "big", forbid_constructs=["case"])
