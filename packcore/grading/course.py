@@ -58,7 +58,8 @@ class Course:
         return self.root / "homework" / pack
 
     def has_homework(self, pack: str) -> bool:
-        return bool(visible(self.homework_folder(pack)))
+        """A README that waits for the class is none."""
+        return any(path.is_dir() or path.suffix.lower() == ".sql" for path in visible(self.homework_folder(pack)))
 
 
 def load_course(root: Path) -> Course:

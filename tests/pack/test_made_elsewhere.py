@@ -75,6 +75,7 @@ def test_every_variant_and_all_that_the_task_asks_counts(course):
     course.doit()
     verdicts = {key: verdict for key, verdict in course.verdicts().items() if verdict != "missing"}
     assert verdicts == dict.fromkeys(wrong, "failed") | dict.fromkeys(right, "passed")
+    assert "edge: no quotas" in course.read("packs/p/report/index.md")
     course.doit("verify")
     course.packcore("upgrade")
     assert kept.items() <= course.snapshot("packs").items()

@@ -219,3 +219,9 @@ def test_a_ddl_with_no_statement_is_named(course):
 def test_a_setting_past_what_can_be_reckoned_with_is_named(course, text, place):
     course.write("course.toml", text)
     assert f"course.toml: {place}:" in course.doit(fails=True)
+
+
+def test_a_readme_is_no_homework_for_an_unapproved_pack(shop):
+    shop.write("packs/next/domain.json", {"description": "", "ddl": SHOP_DDL})
+    shop.write("homework/next/README.md", "Hand in here.")
+    assert shop.rechecked() == set()
