@@ -8,7 +8,7 @@ from packcore.depot.passport import Kind
 from packcore.depot.sketch import open_sketch
 from packcore.depot.store import Depot
 from packcore.exchange.people import names_in
-from packcore.faults import Fault, Refusal, suggestion
+from packcore.faults import Fault, Refusal
 from packcore.grading.course import Course
 from packcore.grading.credit import fingerprint
 from packcore.grading.gradebook import Summary, summary_of
@@ -55,16 +55,12 @@ class Built:
         return next((name for name in names_in(self.roster[student]) if name and name != student), "")
 
     def pack(self, name: str) -> Pack:
-        packs, folder = self.course.packs, self.course.root / "packs"
-        if name not in packs:
-            raise self.course.unreadable.get(name) or Refusal(
-                Fault(folder, "", f'There is no pack "{name}". {suggestion(name, packs)}')
-            )
-        require_approval(packs[name])
+        found = self.course.pack(name)
+        require_approval(found)
         if name not in (pack.name for pack in self.answered):
             problem = "It holds no answer that counts, so every grade would be a zero. Run `packcore import`."
             raise Refusal(Fault(self.course.homework_folder(name), "", problem))
-        return packs[name]
+        return found
 
     def _is_tried(self, pack: Pack) -> bool:
         scores = (score for task in pack.tasks for score in self.standings.columns[pack.name, task].scores)

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from packcore.engine.workers import Workers
-from packcore.faults import Refusal
+from packcore.faults import Fault, Refusal, suggestion
 from packcore.files import Source, visible
 from packcore.grading.roster import Roster, folded, read_roster
 from packcore.grading.settings import Settings, read_settings
@@ -49,6 +49,13 @@ class Course:
         """By pack and task."""
         tasks = ((pack.name, task) for pack in self.packs.values() for task in pack.tasks.values())
         return {(pack, task.id): terms_of(self.settings, pack, task) for pack, task in tasks}
+
+    def pack(self, name: str) -> Pack:
+        if name in self.unreadable:
+            raise self.unreadable[name]
+        if name not in self.packs:
+            raise Refusal(Fault(self.root / "packs", "", f'There is no pack "{name}". {suggestion(name, self.packs)}'))
+        return self.packs[name]
 
     def needs_data(self, pack: Pack, task: str) -> bool:
         """A task that is marked by hand may have no reference, and then nothing is made for it."""

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from packcore.checks.finding import Findings, overall
-from packcore.faults import Fault, Refusal, suggestion
+from packcore.faults import Refusal
 from packcore.files import decode
 from packcore.grading.course import Course
 from packcore.grading.homework import read_pile
 from packcore.grading.judging import histories_of, judge, panel_of
-from packcore.grading.roster import folded
+from packcore.grading.roster import folded, student_named
 from packcore.grading.student_rows import Vet
 from packcore.pack.approval import require_approval
 from packcore.pack.pack import Pack
@@ -32,10 +32,8 @@ def explanations(
     """One for each answer that did not pass, and a refusal for each task whose answers cannot be checked."""
     require_approval(pack)
     pile = read_pile(course, pack)
-    known = [*pile.students, *(course.roster or ())]
-    if student and folded(student) not in map(folded, known):
-        problem = f'There is no student "{student}". {suggestion(student, known)}'
-        raise Refusal(Fault(course.homework_folder(pack.name), "", problem))
+    if student:
+        student = student_named(student, {*pile.students, *(course.roster or ())}, course.homework_folder(pack.name))
     for task_id in [pack.task(task).id] if task else pack.tasks:
         handin, terms = pile.handins[task_id], pile.terms[task_id]
         names = [

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from pathlib import Path
 
+from packcore.faults import Fault, Refusal, suggestion
 from packcore.grading.sheets import Row, read_sheet
 
 EMAIL_HEADERS = ("email", "e-mail", "email address", "e-mail-adresse", "адрес электронной почты", "почта")
@@ -26,6 +28,14 @@ Roster = dict[str, dict[str, str]]
 def folded(name: str) -> str:
     """Names match whatever their letter case, and however a file system composes their accents."""
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def student_named(name: str, known: Collection[str], folder: Path) -> str:
+    """As `known` spells them. `folder` is what a refusal points at."""
+    for student in known:
+        if folded(student) == folded(name):
+            return student
+    raise Refusal(Fault(folder, "", f'There is no student "{name}". {suggestion(name, known)}'))
 
 
 def read_roster(path: Path) -> Roster | None:

@@ -40,9 +40,7 @@ def read_shelf(root: Path, names: Collection[str], is_class: bool) -> Shelf:
     shelf = Shelf(course, read_links(root) if is_class else None)
     for name in filter(lambda name: not names or name in names, [*course.packs, *course.unreadable]):
         try:
-            if name in course.unreadable:
-                raise course.unreadable[name]
-            shelf.offers[name] = offer_of(course, course.packs[name])
+            shelf.offers[name] = offer_of(course, course.pack(name))
         except Refusal as refusal:
             shelf.closed[name] = refusal
     return shelf

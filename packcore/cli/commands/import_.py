@@ -47,11 +47,10 @@ def command(
 
     folder = pack_folder(pack)
     course = load_course(root_of(folder))
-    if folder.name in course.unreadable:
-        raise course.unreadable[folder.name]
+    found = course.pack(folder.name)
     zone = _zone(timezone) if timezone else course.settings.timezone
     choices = Choices(worksheet, zone, _time(at, zone, "--at"), _time(late_at, zone, "--late-at"), supersede, dry_run)
-    account = import_submissions(course, course.packs[folder.name], source, choices)
+    account = import_submissions(course, found, source, choices)
     _show(account, dry_run)
     if account.unplaced:
         raise SystemExit(1)

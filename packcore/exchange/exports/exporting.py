@@ -10,10 +10,10 @@ from packcore.exchange.feedback.reports import feedback_page
 from packcore.exchange.folders import file_name, write_folder
 from packcore.exchange.releases.book import Book
 from packcore.exchange.releases.decision import Choice, Say, Scope, decided, require_no_unreleased_loss
-from packcore.faults import Fault, Refusal, counted, suggestion
+from packcore.faults import Fault, Refusal, counted
 from packcore.grading.credit import CHANGED
 from packcore.grading.gradebook import NOTES_FILE
-from packcore.grading.roster import folded
+from packcore.grading.roster import folded, student_named
 
 
 @dataclass(frozen=True)
@@ -63,11 +63,8 @@ def _changed(books: Sequence[Book]) -> set[str]:
 
 
 def _students(built: Built, wanted: Sequence[str]) -> list[str]:
-    known = {folded(student): student for student in built.standings.students}
-    for name in (name for name in wanted if folded(name) not in known):
-        problem = f'There is no student "{name}". {suggestion(name, known.values())}'
-        raise Refusal(Fault(built.course.root / "homework", "", problem))
-    return [known[name] for name in map(folded, wanted)] or list(known.values())
+    known = built.standings.students
+    return [student_named(name, known, built.course.root / "homework") for name in wanted] or list(known)
 
 
 def _account(goods: Consignment, dispatch: Dispatch) -> Iterator[str]:
