@@ -41,7 +41,8 @@ def read(tokens: list[Token], text: str, dialect: str) -> list[exp.Expr]:
         return [tree for tree in parser.parse(tokens, text) if tree]
     rules = _RULES[dialect]
     syntax.require_well_formed(tokens, text, rules)
-    return parse_verbatim(parser, rules.respelt(tokens), text, rules.structured)
+    trees = parse_verbatim(parser, rules.respelt(tokens), text, rules.structured)
+    return list(map(mysql.spelling.without_databases, trees)) if rules is mysql.RULES else trees
 
 
 def translate(statement: exp.Expr, schema: Schema) -> exp.Expr:
@@ -93,7 +94,7 @@ def storage_type(declared: exp.DataType, schema: Schema) -> str:
     if storage != "VARCHAR":
         return storage
     usual = rules.default_collation(schema)
-    collation = rules.collation(own.this.name) if own else usual
+    collation = rules.collation(own.this.name) if own and own.this.name != "default" else usual
     return f"{storage} COLLATE {collation or 'C'}" if collation or usual else storage
 
 

@@ -81,10 +81,14 @@ def row(node: exp.Expr) -> list[exp.Expr]:
 
 
 def compared(operator: type[exp.Expr], left: list[Value], right: list[Value], scope: Scope) -> exp.Expr:
-    """Rows are compared part by part, since DuckDB's own comparison of rows takes NULL for a value."""
     if len(left) != len(right) or not left:
         raise invalid(f"A row of {len(left)} values is compared with a row of {len(right)}. Make them alike.")
     pairs = [nodes.under_one_collation(scope.rules.comparable(list(pair))) for pair in zip(left, right, strict=True)]
+    return part_by_part(operator, pairs)
+
+
+def part_by_part(operator: type[exp.Expr], pairs: list[list[exp.Expr]]) -> exp.Expr:
+    """DuckDB's own comparison of rows takes NULL for a value."""
     if operator in (exp.EQ, exp.NullSafeEQ, exp.NEQ, exp.NullSafeNEQ):
         connective = exp.And if operator in (exp.EQ, exp.NullSafeEQ) else exp.Or
         return nodes.joined(connective, [nodes.binary(operator, *pair) for pair in pairs])

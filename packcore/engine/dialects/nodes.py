@@ -12,6 +12,7 @@ _OPERATORS = (exp.Binary, exp.Not, exp.Neg, exp.BitwiseNot, exp.In, exp.Between,
 # Later steps look for these: they break ties in them, or nudge what they round.
 _STRUCTURED = {"ROUND", "COALESCE", "COUNT", "SUM", "AVG", "MIN", "MAX", "ANY_VALUE", "ARRAY_AGG", "ROW_NUMBER"}
 _STRUCTURED |= {"NTILE", "LAG", "LEAD", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE"}
+_LET = "let"
 _SETTLED_DIGITS = 9
 
 
@@ -83,7 +84,29 @@ def fill(template: str, *arguments: exp.Expr) -> exp.Expr:
 
 def let(variable: str, node: exp.Expr, body: str) -> exp.Expr:
     """DuckDB's SQL that uses a value many times under one name, with no copy of its tree."""
-    return fill(f"list_extract(list_transform(list_value($1), lambda {variable}: {body}), 1)", node)
+    whole = fill(f"list_extract(list_transform(list_value($1), lambda {variable}: {body}), 1)", node)
+    whole.meta[_LET] = True
+    return whole
+
+
+def without_lets(tree: exp.Expr) -> exp.Expr:
+    """A copy with each value of a `let` written out, since DuckDB allows no lambda in a column's definition.
+
+    >>> without_lets(let("x", number(2), "x * x")).sql("duckdb")
+    '(2 * 2)'
+    """
+    holder = exp.Paren(this=tree.copy())
+    for function in reversed(list(holder.find_all(exp.Lambda))):
+        mapping = function.parent
+        if mapping and (whole := mapping.parent) and whole.meta.get(_LET):
+            (value,), variable = next(mapping.iter_expressions()).expressions, function.expressions[0].name
+            body = exp.Paren(this=function.this)
+            for use in list(body.find_all(exp.Identifier)):
+                if use.name == variable:
+                    (use.parent if isinstance(use.parent, exp.Column) else use).replace(operand(copied(value)))
+            whole.replace(body)
+    written: exp.Expr = holder.this
+    return written
 
 
 def under_one_collation(texts: list[exp.Expr]) -> list[exp.Expr]:

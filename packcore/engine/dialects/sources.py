@@ -40,8 +40,6 @@ def from_clause(first: exp.Expr, joins: list[exp.Join], scope: Scope, query: Tra
 def stored(reference: exp.Table, scope: Scope) -> Table | View:
     rules, schema = scope.rules, scope.schema
     relation = schema.find(reference)
-    if relation is None and reference.db and rules.name == "mysql":  # there, it names the database
-        relation = schema.find(exp.Table(this=reference.this.copy()))
     if relation and rules.folded(relation.reference.this) == rules.folded(reference.this):
         return relation
     if reference.db.lower().startswith(_CATALOGS) or reference.name.lower().startswith(("pg_", "sqlite_")):

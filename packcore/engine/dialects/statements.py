@@ -39,7 +39,9 @@ def bare(node: exp.Expr, scope: Scope) -> exp.Expr:
         scope.sources.append(Source(scope.rules.folded(table.reference.this), "", table_fields(table, scope), table))
         scope.visible += scope.sources[0].columns
     value = scope.value(node)
-    return scope.rules.assigned(value, scope.rules.type_of(owners[0][1].declared)) if owners else value.node
+    if not owners:
+        return value.node
+    return nodes.without_lets(scope.rules.assigned(value, scope.rules.type_of(owners[0][1].declared)))
 
 
 def _target(reference: exp.Table, scope: Scope) -> exp.Table:

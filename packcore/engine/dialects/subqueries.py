@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from packcore.engine.dialects import calls, laziness, nodes
-from packcore.engine.dialects.expressions import COMPARISONS, compared, in_list, row
+from packcore.engine.dialects.expressions import COMPARISONS, compared, in_list, part_by_part, row
 from packcore.engine.dialects.queries import query
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rows import Place, Rows
@@ -12,6 +12,13 @@ from packcore.engine.dialects.scope import Scope
 from packcore.engine.dialects.values import BOOL, TEXTS, Value
 
 _QUANTIFIERS = ("ANY", "SOME", "ALL")
+_NEGATIONS: dict[type[exp.Expr], type[exp.Expr]] = {
+    exp.EQ: exp.NEQ,
+    exp.LT: exp.GTE,
+    exp.LTE: exp.GT,
+    exp.GT: exp.LTE,
+    exp.GTE: exp.LT,
+}
 _ANY_MATCH = "CASE max(CASE WHEN $1 THEN 2 WHEN $1 IS NULL THEN 1 END) WHEN 2 THEN TRUE WHEN 1 THEN NULL ELSE FALSE END"
 
 
@@ -62,9 +69,13 @@ def _among(tested: list[exp.Expr], candidates: exp.Expr, scope: Scope) -> exp.Ex
         return exp.In(this=nodes.operand(tested[0]), query=exp.Subquery(this=candidates))
     if not any(block.owns(column) for column in candidates.find_all(exp.Column) for block in scope.outwards()):
         return exp.In(this=exp.Tuple(expressions=tested), query=exp.Subquery(this=candidates))
+    return _any_row(exp.EQ, tested, candidates, scope)
+
+
+def _any_row(operator: type[exp.Expr], tested: list[exp.Expr], candidates: exp.Expr, scope: Scope) -> exp.Expr:
     label, names = nodes.name(scope.new_label("candidates")), [nodes.name(f"c{n}") for n in range(len(tested))]
     columns = [exp.Column(this=name.copy(), table=label.copy()) for name in names]
-    matches = nodes.joined(exp.And, [nodes.binary(exp.EQ, *pair) for pair in zip(tested, columns, strict=True)])
+    matches = part_by_part(operator, [list(pair) for pair in zip(tested, columns, strict=True)])
     source = exp.Subquery(this=candidates, alias=exp.TableAlias(this=label, columns=names))
     return exp.Subquery(this=exp.Select(expressions=[nodes.fill(_ANY_MATCH, matches)], from_=exp.From(this=source)))
 
@@ -142,7 +153,10 @@ def _quantified(operator: type[exp.Expr], left: exp.Expr, right: exp.Expr, scope
         test = _among(tested, candidates, scope)
         return nodes.negated(test) if is_all else test
     if len(tested) > 1:
-        raise unsupported("a row with this operator and ANY or ALL")
+        if scope.rules.name == "mysql":
+            raise unsupported("a row with this operator and ANY or ALL")
+        test = _any_row(_NEGATIONS[operator] if is_all else operator, tested, candidates, scope)
+        return nodes.negated(test) if is_all else test
     quantifier = exp.All(this=candidates) if is_all else exp.Any(this=exp.Subquery(this=candidates))
     return operator(this=nodes.operand(tested[0]), expression=quantifier)
 

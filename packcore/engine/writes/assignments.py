@@ -17,8 +17,9 @@ def pairs(clause: Sequence[exp.Expr]) -> Iterator[tuple[exp.Column, exp.Expr]]:
         if not isinstance(equation, exp.EQ):
             raise invalid(f'SET takes "column = value", not "{equation.sql()[:40]}".')
         left, right = equation.this, equation.expression
+        is_row = isinstance(left, exp.Paren) and isinstance(right, exp.Anonymous) and right.name.upper() == "ROW"
         columns = left.expressions if isinstance(left, exp.Tuple) else [left.unnest()]
-        values = _taken_apart(right, len(columns)) if isinstance(left, exp.Tuple) else [right]
+        values = _taken_apart(right, len(columns)) if isinstance(left, exp.Tuple) or is_row else [right]
         if len(values) != len(columns):
             raise invalid(f"SET gives {len(values)} values to {len(columns)} columns.")
         if not all(isinstance(column, exp.Column) for column in columns):

@@ -4,7 +4,7 @@ from sqlglot import exp
 
 from packcore.engine.dialects import aggregates, calls, shared
 from packcore.engine.dialects.catalog import Catalog
-from packcore.engine.dialects.mysql import conversions, dates, numbers, spelling, texts, types
+from packcore.engine.dialects.mysql import conversions, dates, numbers, spelling, texts, times, types
 from packcore.engine.dialects.rules import Rules, name_as_written
 from packcore.engine.dialects.scope import Scope
 from packcore.engine.dialects.values import Value
@@ -24,7 +24,7 @@ RULES = Rules(
     title="MySQL",
     handlers=shared.HANDLERS | _OWN_HANDLERS,
     catalog=Catalog(__name__),
-    functions=numbers.FUNCTIONS | texts.FUNCTIONS | dates.FUNCTIONS,
+    functions=numbers.FUNCTIONS | texts.FUNCTIONS | dates.FUNCTIONS | times.FUNCTIONS,
     structured=calls.STRUCTURED | {"IFNULL", "GREATEST", "LEAST", "STDDEV", "STDDEV_POP", "STDDEV_SAMP", "VAR_POP"},
     type_of=types.type_of,
     storage=types.storage,

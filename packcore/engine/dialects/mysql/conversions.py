@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlglot import exp
 
 from packcore.engine.dialects import arithmetic, nodes
+from packcore.engine.dialects.mysql import clock
 from packcore.engine.dialects.mysql.types import storage, type_of
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rules import Handler
@@ -51,6 +52,9 @@ def as_number(value: Value) -> Value:
     if value.kind in MOMENTS:
         format = "%Y%m%d" if value.kind == Kind.DATE else "%Y%m%d%H%M%S"
         return Value(nodes.cast(nodes.call("strftime", value.node, nodes.string(format)), "BIGINT"), BIGINT)
+    if value.kind == Kind.ENUM and value.type.labels:
+        labels = nodes.call("list_value", *map(nodes.string, value.type.labels))
+        return Value(nodes.call("list_position", labels, as_text(value).node), INT)
     raise unsupported(f"a value of type {value.kind} as a number")
 
 
@@ -130,6 +134,8 @@ def condition(value: Value) -> exp.Expr:
 
 def comparable(values: list[Value]) -> list[exp.Expr]:
     kinds = {value.kind for value in values} - {Kind.NULL}
+    if Kind.TIME in kinds and all(map(clock.is_time, values)):
+        return list(map(clock.seconds, values))
     if Kind.ENUM not in kinds and Kind.NUMERIC not in kinds and len(kinds) <= 1:
         return [value.node for value in values]
     if kinds <= {*_WORDS}:

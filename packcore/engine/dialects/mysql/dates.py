@@ -6,11 +6,12 @@ from functools import partial
 from sqlglot import exp
 
 from packcore.engine.dialects import calls, formats, nodes
+from packcore.engine.dialects.mysql import clock
 from packcore.engine.dialects.mysql.conversions import as_moment, as_text, as_whole
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rules import Function, Handler
 from packcore.engine.dialects.scope import Scope
-from packcore.engine.dialects.values import BIGINT, DATE, INTEGERS, INTERVAL, TEXT, TIMESTAMP, Value
+from packcore.engine.dialects.values import BIGINT, DATE, INTEGERS, INTERVAL, TEXT, TIMESTAMP, Kind, Value
 
 _CALENDAR_UNITS = ("day", "week", "month", "quarter", "year")
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
@@ -108,6 +109,18 @@ def _date_format(arguments: list[Value], scope: Scope) -> Value:
     return Value(formats.formatted(as_moment(arguments[0]).node, pieces), TEXT)
 
 
+def _time_format(arguments: list[Value], scope: Scope) -> Value:
+    if len(arguments) != 2:
+        raise invalid("TIME_FORMAT takes a time and a format.")
+    time, format = arguments
+    if re.search("%[^fHhIiklprSsT]", formats.constant(format, "a time format")):
+        raise unsupported("TIME_FORMAT with a part of a date")
+    if clock.is_time(time):
+        of_day = time.node if time.kind == Kind.TIME else clock.length(clock.seconds(time)).node
+        time = Value(nodes.fill("CAST('2000-01-01' AS DATE) + $1", of_day), TIMESTAMP)
+    return _date_format([time, format], scope)
+
+
 def _str_to_date(arguments: list[Value], scope: Scope) -> Value:
     """Where DuckDB reads nothing, MySQL may still read a part."""
     if len(arguments) != 2:
@@ -146,5 +159,6 @@ FUNCTIONS: dict[str, Function] = {
     "date_format": _date_format,
     "datediff": _datediff,
     "str_to_date": _str_to_date,
+    "time_format": _time_format,
     "week": _week,
 }
