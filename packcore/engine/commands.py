@@ -11,6 +11,8 @@ from sqlglot.tokenizer_core import TokenType
 from packcore.engine import dialects
 from packcore.engine.lexing import IDENTIFIER, NAME
 from packcore.engine.parsing import Statement
+from packcore.engine.variables import as_assignment
+from packcore.verdict import Rejected, Verdict
 
 WRITTEN_SIZES = "written sizes"
 """The key in a type's `meta` of a length that DuckDB ignores, though a ddl task may ask for it."""
@@ -23,6 +25,12 @@ _IDLE = (
     r"|SET\s+STANDARD_CONFORMING_STRINGS\s*=\s*ON|SELECT\s+(PG_CATALOG\.)?SET_CONFIG\('SEARCH_PATH'[^()]*\)"
     r"|(PRAGMA\s+FOREIGN_KEYS|SET\s+FOREIGN_KEY_CHECKS)\s*=\s*(ON|1|TRUE))"
 )
+_LOOKING = rf"SHOW\s.*|(DESC|DESCRIBE)\s+{NAME}|PRAGMA\s+(TABLE_X?INFO|INDEX_LIST|FOREIGN_KEY_LIST)\s*\(.*\)"
+_SETTING = (
+    r"(SET\s+(SESSION\s+|LOCAL\s+|GLOBAL\s+|@@(\w+\.)?)?|PRAGMA\s+)"
+    r"(SQL_\w+|LC_\w+|TIME_?\s*ZONE|DATESTYLE|INTERVALSTYLE|(FOREIGN_KEY|UNIQUE)_CHECKS|FOREIGN_KEYS|CHARACTER\w*"
+    r"|GROUP_CONCAT_MAX_LEN|CTE_MAX_RECURSION_DEPTH|CASE_SENSITIVE_LIKE|WORK_MEM|ENABLE_\w+(SCAN|JOIN))\b.*"
+)
 _BRACKETS = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
 
 
@@ -33,7 +41,7 @@ def reread(statement: Statement, dialect: str) -> list[exp.Expr]:
     """
     tree, text = statement.tree, statement.text
     if isinstance(tree, exp.Query | exp.DML) and not _match(_IDLE, text):
-        return [tree]
+        return [as_assignment(tree) or tree if dialect == "mysql" else tree]
     if isinstance(tree, exp.Command):
         text = f"{tree.name} {tree.text('expression').strip()}"
     try:
@@ -43,7 +51,7 @@ def reread(statement: Statement, dialect: str) -> list[exp.Expr]:
 
 
 def _steps(tree: exp.Expr, text: str, dialect: str) -> Iterator[exp.Expr]:
-    if _match(_IDLE, text):
+    if _is_idle(text, dialect):
         return
     if found := _match(rf"(ALTER\s+TABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?{NAME})\s+(.*)", text):
         yield from (step for action in _listed(found[2], dialect) for step in _altered(found[1], action, dialect))
@@ -67,6 +75,15 @@ def _steps(tree: exp.Expr, text: str, dialect: str) -> Iterator[exp.Expr]:
         yield _tree(text, dialect)
     else:
         yield tree
+
+
+def _is_idle(text: str, dialect: str) -> bool:
+    """A setting of the real server may be part of a right answer, but would change what other statements mean."""
+    if _match(_IDLE, text) or (dialect != dialects.NATIVE and _match(_LOOKING, text)):
+        return True
+    if dialect != dialects.NATIVE and _match(_SETTING, text):
+        raise Rejected(Verdict.UNSUPPORTED, f'It may be valid, but packcore cannot faithfully run "{text[:40]}".')
+    return False
 
 
 def _transaction_control(text: str) -> exp.Expr | None:

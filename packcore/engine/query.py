@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sqlglot import exp
 
 from packcore.engine import dialects
+from packcore.engine.commands import reread
 from packcore.engine.limits import Limits
 from packcore.engine.parsing import Statement, parse
 from packcore.engine.schema import DEFAULT_NAMESPACES, Schema
+from packcore.engine.variables import inlined
 from packcore.verdict import Rejected, Verdict
 
 _TABLE_FUNCTIONS = {"range", "generate_series", "unnest", "json_each", "json_tree"}
@@ -19,6 +21,7 @@ _FORBIDDEN_FUNCTIONS = {"sleep_ms", "pg_sleep", "sleep", "write_log", "nextval",
 _VOLATILE = (exp.Rand, exp.Uuid, exp.TableSample)
 _VOLATILE_FUNCTIONS = {"uuidv4", "uuidv7", "gen_random_uuid", "setseed"}
 _WRITES = (exp.Insert, exp.Update, exp.Delete, exp.Merge, exp.Into)
+_OPAQUE = (exp.Command, exp.Set, exp.Show, exp.Describe, exp.Pragma, exp.Comment, exp.Analyze)
 _WITHOUT_EFFECT = (exp.Use, exp.Transaction, exp.Commit, exp.Rollback, exp.Drop)
 
 
@@ -47,6 +50,7 @@ def prepare(text: str, schema: Schema, limits: Limits | None = None) -> Query:
         parsed = parse(text, schema.dialect, limits)
         statements = [statement for statement in parsed if not _is_without_effect(statement.tree)]
         if schema.dialect != dialects.NATIVE:
+            statements = _plainly(inlined(statements) if schema.dialect == "mysql" else statements, schema.dialect)
             _require_no_scratch_work(statements)
         tree = _as_one_query(statements)
         for setting in filter(_is_search_path, (statement.tree for statement in parsed)):
@@ -102,6 +106,16 @@ def _on_path(tree: exp.Expr, path: list[str], schema: Schema) -> exp.Expr:
     return tree
 
 
+def _plainly(statements: Sequence[Statement], dialect: str) -> list[Statement]:
+    """Without those that do nothing, such as SHOW TABLES, and with a recursive view as an ordinary one."""
+    return [
+        replace(statement, tree=tree)
+        for statement in statements
+        for tree in (reread(statement, dialect) if isinstance(statement.tree, _OPAQUE) else [statement.tree])
+        if not _is_without_effect(tree)
+    ]
+
+
 def _require_no_scratch_work(statements: Sequence[Statement]) -> None:
     """A function, an index, a variable or a table of its own may well be part of a right answer."""
     if not statements or not isinstance(statements[-1].tree, exp.Query):
@@ -109,7 +123,8 @@ def _require_no_scratch_work(statements: Sequence[Statement]) -> None:
     for statement in statements[:-1]:
         tree = statement.tree
         is_variable = isinstance(tree, exp.Set) and tree.find(exp.Parameter)
-        if is_variable or tree.args.get("into") or (isinstance(tree, exp.Create) and not _is_definition(tree)):
+        creates = isinstance(tree, exp.Create) or (isinstance(tree, exp.Command) and tree.name.upper() == "CREATE")
+        if is_variable or tree.args.get("into") or (creates and not _is_definition(tree)):
             problem = f'It may be valid, but packcore cannot run "{statement.text[:40]}" before the query.'
             raise Rejected(Verdict.UNSUPPORTED, problem)
 

@@ -23,6 +23,7 @@ from packcore.engine.migration import Migration
 from packcore.engine.parsing import Statement, parse
 from packcore.engine.result import Result
 from packcore.engine.schema import Deferral, Schema
+from packcore.engine.variables import with_values
 from packcore.engine.writes import NOTHING, WRITES, Change
 from packcore.engine.writes.counters import Counters, counter_calls, next_values
 from packcore.engine.writes.draft import Draft
@@ -153,11 +154,7 @@ class _Session:
 
     def _resolved(self, tree: exp.Expr, draft: Draft) -> exp.Expr:
         """A copy with values in place of MySQL's variables, and of calls of sequence functions."""
-
-        def with_value(node: exp.Expr) -> exp.Expr:
-            return self.variables.get(node.name.lower(), node).copy() if isinstance(node, exp.Parameter) else node
-
-        return draft.resolved(tree.transform(with_value))
+        return draft.resolved(with_values(tree, self.variables))
 
     def _assign(self, tree: exp.Set, draft: Draft) -> None:
         for item in tree.expressions:
