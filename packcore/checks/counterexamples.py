@@ -85,7 +85,7 @@ class Shrinker:
 
 def counterexample(inserts: str, found: Mismatch, form: Form, hint: str = "") -> Counterexample:
     actual = Table.of(found.actual, form) if isinstance(found.actual, Result) else found.actual.message
-    return Counterexample(inserts, Table.of(found.expected, form), actual, found.diff, hint)
+    return Counterexample(inserts, Table.of(found.expected, form), actual, found.diff, hint, summary=str(found))
 
 
 def _frozen(database: Database) -> _Frozen:

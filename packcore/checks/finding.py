@@ -36,6 +36,8 @@ class Counterexample:
     tables: tuple[TableDiff, ...] = ()
     """For dml and ddl: each table or view that ends with wrong rows. `expected` and `actual` are the first's."""
     schema: tuple[Difference, ...] = ()
+    summary: str = ""
+    """What goes wrong on these rows. The finding's message tells of the database that they were cut from."""
 
 
 class Finding(NamedTuple):
@@ -45,6 +47,14 @@ class Finding(NamedTuple):
     message: str = ""
     counterexample: Counterexample | None = None
     """Only when asked for."""
+
+    @property
+    def caption(self) -> str:
+        """The message, to stand above the counterexample."""
+        summary = self.counterexample.summary.rstrip(".") if self.counterexample else ""
+        if not summary or self.message.endswith((f", {summary}.", f": {summary}.")) or self.message == f"{summary}.":
+            return self.message
+        return f"{self.message} Cut down to the rows below, {summary}."
 
 
 Findings = dict[str, Finding]

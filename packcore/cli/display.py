@@ -52,7 +52,7 @@ def check_list(checks: Sequence[Check], findings: Findings) -> str:
 def explained(findings: Findings) -> str:
     _, finding = most_telling(findings)
     verdict = click.style(finding.verdict, fg="green" if finding.verdict == Verdict.PASSED else "red")
-    headline = f"{verdict}: {printable(finding.message)}" if finding.message else verdict
+    headline = f"{verdict}: {printable(finding.caption)}" if finding.message else verdict
     return "\n\n".join([headline, *(_sections(finding.counterexample) if finding.counterexample else ())])
 
 

@@ -63,3 +63,11 @@ def test_try_marks_the_rows_that_differ(built_shop):
 )
 def test_a_wrong_name_gets_a_suggestion(built_shop, arguments, message):
     assert message in built_shop.packcore(*arguments, fails=True)
+
+
+def test_a_counterexample_that_was_cut_down_is_counted_anew(built_shop):
+    built_shop.write("none.sql", "SELECT id, total FROM orders WHERE total < 0")
+    headline = (
+        built_shop.packcore("try", "shop", "big", "none.sql", fails=True).partition("failed: ")[2].splitlines()[0]
+    )
+    assert headline.endswith(" rows missing. Cut down to the rows below, 1 row missing.")

@@ -72,7 +72,9 @@ def shown(inserts: str, standard: Standard, shortfall: Shortfall, hint: str = ""
     if first := next(iter(shortfall.tables), None):
         expected, actual = Table(first.columns, first.expected_rows), Table(first.columns, first.actual_rows)
         wrong = surplus(expected.rows, actual.rows)
-        return Counterexample(inserts, expected, actual, wrong, hint, tuple(shortfall.tables))
+        return Counterexample(inserts, expected, actual, wrong, hint, tuple(shortfall.tables), summary=str(shortfall))
     key = next(iter(standard.columns), "")
     expected = Table(tuple(standard.columns.get(key, ())), tuple(standard.rows.get(key, ())))
-    return Counterexample(inserts, expected, str(shortfall), None, hint, schema=tuple(shortfall.schema))
+    return Counterexample(
+        inserts, expected, str(shortfall), None, hint, schema=tuple(shortfall.schema), summary=str(shortfall)
+    )
