@@ -7,7 +7,8 @@ from random import Random
 from sqlglot import exp
 
 from packcore.engine.schema import Column, Schema, Table
-from packcore.materialize.blueprint import blueprint_of, parents_first
+from packcore.materialize.blueprint import Blueprint, blueprint_of, parents_first
+from packcore.materialize.conventions import Convention
 from packcore.materialize.edges import edge_values, literal_values, mixed
 from packcore.materialize.families import Family, family_of
 from packcore.materialize.generate import Style, TableDraw, draw, in_schema_order
@@ -50,6 +51,8 @@ def realistic(
         is_outgrown = any(quotas.get(table.key, 0) > len(rows.get(table.key, ())) for rows in public)
         would_run_out = is_outgrown and any(column.name in key for key in table.keys)
         authored = [] if would_run_out else _authored(public, table, column)
+        convention = Convention(table, column, schema, hints, _authored(public, table, column))
+        column = convention.meant
         usual = realistic_values(table, column, schema, language, most)
         edges = edge_values(column, hints, schema.now, [])
         asked = (
@@ -58,7 +61,7 @@ def realistic(
         weights = mixed((1, authored or usual.values), (0.6, asked), (_LAST_RESORT, [*usual.values, *edges]))
         is_serial = family_of(column) == Family.INTEGER and all(value in usual.values[:5] for value in asked[:1])
         in_turn = usual.in_turn and not authored and (not asked or (is_serial and (column.name,) in table.keys))
-        return Offer(weights, hints.filters[column.name], usual.values if in_turn else ())
+        return Offer(convention.applied(weights), hints.filters[column.name], usual.values if in_turn else ())
 
     blueprint = blueprint_of(ground, hints, offer, schema.tables)
     sizes = [_realistic_sizes(schema, hints, rng) | dict(quotas) for _ in range(count)]
@@ -100,7 +103,9 @@ class Nursery:
 
         def offer(table: Table, column: Column) -> Offer:
             known = _authored(list(ground.authored.values()), table, column) or self._fixed_kin(ground, column)
-            return Offer(edge_values(column, self.hints, schema.now, known), self.hints.filters[column.name])
+            convention = Convention(table, column, schema, self.hints, known)
+            weights = edge_values(convention.meant, self.hints, schema.now, known)
+            return Offer(convention.applied(weights), self.hints.filters[column.name])
 
         read = [key for tree in [*trees, *answers] for key in schema.tables_read(tree)]
         changed = (
@@ -113,6 +118,7 @@ class Nursery:
         self.needed = _needed(schema, read)
         self.blueprint = blueprint_of(ground, self.hints, offer, _around(schema, read), is_stocked=True)
         self.read = [key for key in self.blueprint.plans if key in read]
+        self.sized = _sized(self.blueprint, self.read, self.hints)
         self.slicers = [_slicer(ground, name) for name in ground.authored]
 
     def drawn(self, count: int, streaks: float = 0.08) -> list[Database]:
@@ -143,12 +149,12 @@ class Nursery:
         variety = rng.choice(((1, 2), (1, 4), (2, 6), (3, 9)))
         is_sparse = rng.random() < 0.06
         rows = {
-            key: 0 if is_sparse and rng.random() < 0.5 else rng.randint(1, most if key in self.read else 2)
+            key: 0 if is_sparse and rng.random() < 0.5 else rng.randint(1, most if key in self.sized else 2)
             for key in self.needed
         }
         enough = sum(rng.sample(counts, min(len(counts), rng.randint(1, 2))))
         if enough > 2 and rng.random() < 0.3 * min(1, _MANY_ROWS / enough) ** 2:
-            rows |= {key: rng.randint(enough, enough + 2 + enough // 2) for key in self.read if rng.random() < 0.7}
+            rows |= {key: rng.randint(enough, enough + 2 + enough // 2) for key in self.sized if rng.random() < 0.7}
             variety = rng.choice((variety, (1, 2), (enough + 1, 4 * enough + 2)))
         if rng.random() < 0.1:
             # Tables that the reference never reads may still sway an answer.
@@ -159,7 +165,7 @@ class Nursery:
     def _streaky(self) -> Style:
         """Chance never has one user log in on five days running."""
         rng, schema = self.rng, self.blueprint.schema
-        lengths = [*self.hints.counts, *(span.days for span in self.hints.spans)]
+        lengths = [*self.hints.counts, *(period.span.days for period in self.hints.periods)]
         length = rng.choice([length for length in lengths if 2 < length <= _MANY_ROWS] or [4])
         parents = {link.parent for key in self.read for link in schema.tables[key].foreign_keys if link.parent != key}
         rows = {
@@ -197,6 +203,22 @@ def _needed(schema: Schema, read: list[str]) -> list[str]:
     ]
     alone = [key for tree in schema.invariants if not tree.args.get("from_") for key in schema.tables_read(tree)]
     return needed if set(bound + alone) <= set(needed) else _needed(schema, needed + bound + alone)
+
+
+def _sized(blueprint: Blueprint, read: list[str], hints: Hints) -> list[str]:
+    """The tables that need more than a row or two: those that are read, and the parents that would cramp them.
+
+    With two courses, no student has three enrolments; with two airports, there is one route.
+    """
+    sized = set(read)
+    for key in reversed(blueprint.plans):
+        table = blueprint.schema.tables[key]
+        parents = [link.parent for link in table.foreign_keys]
+        for link in table.foreign_keys if key in sized else ():
+            is_telling = key in read and not hints.columns.union(*table.keys).isdisjoint(link.columns)
+            if is_telling or parents.count(link.parent) > 1:
+                sized.add(link.parent)
+    return [key for key in blueprint.plans if key in sized]
 
 
 def _around(schema: Schema, read: list[str]) -> list[str]:

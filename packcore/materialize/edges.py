@@ -71,18 +71,19 @@ def _like(authored: list[str], values: list[str]) -> list[str]:
 
 
 def _apart(family: Family, hints: Hints, tested: list[Literal], now: datetime) -> Iterator[str]:
-    """Moments that lie one of the task's spans apart, and just more or less."""
+    """Moments that lie one of the task's periods apart, and just more or less."""
     if family not in (Family.DATE, Family.TIMESTAMP):
         return
-    today = datetime.combine(now.date(), time())
-    anchors = [*_moments(tested)][:3] + ([today] if hints.reads_clock else [])
-    for anchor in anchors or [datetime(now.year - 1, 3, 1)]:
-        for span in dict.fromkeys(hints.spans):
-            step = timedelta(days=1) if span.days else timedelta(minutes=1)
-            whole = span // step * step
+    present = [
+        datetime.combine(now.date(), time()),
+        *([now.replace(tzinfo=None)] if family == Family.TIMESTAMP else []),
+    ]
+    for period in dict.fromkeys(hints.periods):
+        anchors = [*_moments(tested)][:3] + (present if hints.reads_clock else [])
+        for anchor in anchors or [datetime(now.year - 1, 3, 1)]:
             yield from [str(anchor)] * 2
             for sign in (-1, 1) if anchors else (1,):
-                yield from (str(anchor + sign * distance) for distance in (whole - step, whole, whole, whole + step))
+                yield from (str(period.away_from(anchor, sign) + miss * period.step) for miss in (-1, 0, 0, 1))
 
 
 def _days_around(tested: list[Literal]) -> Iterator[str]:

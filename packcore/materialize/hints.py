@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
 from decimal import Decimal, InvalidOperation
 from itertools import pairwise, permutations
 from random import Random
@@ -13,21 +12,12 @@ from rstr.xeger import Xeger
 from sqlglot import exp
 
 from packcore.engine.schema import Schema, Table, View
+from packcore.materialize.periods import Period, periods_of, reads_clock
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.In)
 _TESTS = (*_COMPARISONS, exp.Like, exp.ILike, exp.SimilarTo, exp.RegexpLike, exp.RegexpFullMatch, exp.Case)
 _RESHAPING = (exp.Upper, exp.Lower, exp.Initcap, exp.ILike, exp.Trim, exp.Substring, exp.Left, exp.Right, exp.Length)
 _LARGEST_COUNT = 120
-_LONGEST_SPAN = 400
-_UNITS = {
-    "second": timedelta(seconds=1),
-    "minute": timedelta(minutes=1),
-    "hour": timedelta(hours=1),
-    "day": timedelta(days=1),
-    "week": timedelta(days=7),
-    "month": timedelta(days=30.44),
-    "year": timedelta(days=365.25),
-}
 
 Literal = Decimal | str
 
@@ -46,11 +36,13 @@ class Hints:
     """Columns that are compared with each other map to the same name. They must often hold equal values."""
     counts: list[int] = field(default_factory=list)
     """Numbers of rows that matter: limits, and thresholds on counts and ranks."""
-    spans: list[timedelta] = field(default_factory=list)
+    periods: list[Period] = field(default_factory=list)
     """Distances in time that may matter."""
     columns: set[str] = field(default_factory=set)
     reshaped: set[str] = field(default_factory=set)
     """Columns whose text the task's own statements cut, trim or change in case."""
+    dated: set[str] = field(default_factory=set)
+    """Columns that SQLite's date functions are given."""
     reads_clock: bool = False
 
     def relate(self, one: str, other: str) -> None:
@@ -91,10 +83,12 @@ def _read_statement(tree: exp.Expr, hints: Hints, schema: Schema) -> None:
             hints.filters[names[0]].append(test.parent if isinstance(test.parent, exp.Not) else test)
     for insert in tree.find_all(exp.Insert):
         _read_insert(insert, hints, schema)
-    hints.loose += _literals(tree.find_all(exp.Literal))
+    hints.loose += [literal for literal in _literals(tree.find_all(exp.Literal)) if not _is_glue(literal)]
     hints.columns.update(_names(tree))
-    hints.reads_clock |= tree.find(exp.CurrentDate, exp.CurrentTimestamp, exp.Localtimestamp) is not None
-    hints.spans += _spans(tree)
+    hints.reads_clock |= reads_clock(tree)
+    calls = (call for call in tree.find_all(exp.Anonymous) if call.name.lower() in ("date", "julianday", "strftime"))
+    hints.dated.update(one.name.lower() for call in calls for one in call.expressions if isinstance(one, exp.Column))
+    hints.periods += periods_of(tree)
     if tree.find(exp.Count, exp.Sum, exp.Window, exp.Limit, exp.Fetch):
         hints.counts += [int(n.name) for n in tree.find_all(exp.Literal) if n.is_int and _counts_rows(n, schema)]
 
@@ -142,19 +136,13 @@ def _names(tree: exp.Expr) -> list[str]:
     return list(dict.fromkeys(column.name.lower() for column in tree.find_all(exp.Column)))
 
 
+def _is_glue(literal: Literal) -> bool:
+    """A text such as '' or ', ' goes between values. Nobody expects it to be one, unless a condition says so."""
+    return isinstance(literal, str) and (not literal or literal != literal.strip())
+
+
 def _assigns(test: exp.Expr) -> bool:
     return isinstance(test.parent, exp.Update | exp.OnConflict)
-
-
-def _spans(tree: exp.Expr) -> Iterator[timedelta]:
-    """A bare number may count days, as in `shipped - placed > 30`."""
-    for number in tree.find_all(exp.Literal):
-        holder = number.parent
-        if holder and number.name.isdigit() and 0 < int(number.name) <= _LONGEST_SPAN:
-            is_bare = number.is_int and isinstance(holder, (*_COMPARISONS, exp.Add, exp.Sub))
-            unit = holder.text("unit").lower().rstrip("s") or ("day" if is_bare else "")
-            if unit in _UNITS:
-                yield int(number.name) * _UNITS[unit]
 
 
 def _own_parts(test: exp.Expr) -> Iterator[exp.Expr]:
@@ -220,7 +208,8 @@ def _around_pattern(pattern: str) -> list[str]:
     """
     matches = [pattern.replace("%", filler).replace("_", "x").strip() for filler in ("", "an", " or ")]
     bare = matches[0]
-    return [*matches, f"On{bare}", f"On {bare}", f"On {bare} on", f"{bare}on", bare[:-1], bare[1:]]
+    texts = [*matches, f"On{bare}", f"On {bare}", f"On {bare} on", f"{bare}on", bare[:-1], bare[1:]]
+    return [text for text in texts if text or not pattern.strip("%_")]
 
 
 def _matches(pattern: str) -> list[str]:
@@ -231,4 +220,4 @@ def _matches(pattern: str) -> list[str]:
         return []
     matches = [text for text in texts if text.isprintable()]
     misses = [miss for text in matches[:4] for miss in (f"_{text}", f"{text}x", text[1:], text.replace(".", "x"))]
-    return matches + misses
+    return matches + [miss for miss in misses if miss]

@@ -23,6 +23,7 @@ def edits(tree: exp.Expr, schema: Schema) -> Iterator[Edit]:
             yield from _pattern(node)
         elif not isinstance(node.parent, exp.Update | exp.OnConflict):  # there, "=" assigns
             yield from _operator(node)
+            yield from _other_labels(node, schema)
 
 
 def _operator(node: exp.Expr) -> Iterator[Edit]:
@@ -37,6 +38,23 @@ def _operator(node: exp.Expr) -> Iterator[Edit]:
         if kind in _BOUNDARY:
             step = 1 if kind in (exp.GT, exp.LTE) else -1
             yield Edit("threshold", subject, node.expression, shifted(node.expression, step))
+
+
+def _other_labels(node: exp.Expr, schema: Schema) -> Iterator[Edit]:
+    """What is not 'cancelled' need not be 'done'."""
+    column, label = node.this, node.expression
+    if isinstance(node, exp.EQ) and isinstance(column, exp.Column) and label.is_string:
+        others = [other for other in _labels(column.name.lower(), schema) if other != label.name]
+        for other in others[:3] if len(others) > 1 else ():
+            yield Edit("comparison", subject_of(node), node, column.isin(label.copy(), exp.Literal.string(other)))
+
+
+def _labels(name: str, schema: Schema) -> list[str]:
+    """The texts that an enum or a CHECK lists for a column of this name."""
+    tables = [table for table in schema.tables.values() if name in table.columns]
+    lists: list[exp.Expr] = [table.columns[name].declared for table in tables]
+    lists += [c for t in tables for c in t.checks if isinstance(c, exp.In) and c.this.name.lower() == name]
+    return list(dict.fromkeys(label.name for one in lists for label in one.expressions if label.is_string))
 
 
 def _range(node: exp.Between) -> Iterator[Edit]:
