@@ -21,7 +21,7 @@ _FORBIDDEN_FUNCTIONS = {"sleep_ms", "pg_sleep", "sleep", "write_log", "nextval",
 _VOLATILE = (exp.Rand, exp.Uuid, exp.TableSample)
 _VOLATILE_FUNCTIONS = {"uuidv4", "uuidv7", "gen_random_uuid", "setseed"}
 _WRITES = (exp.Insert, exp.Update, exp.Delete, exp.Merge, exp.Into)
-_OPAQUE = (exp.Command, exp.Set, exp.Show, exp.Describe, exp.Pragma, exp.Comment, exp.Analyze)
+_OPAQUE = (exp.Command, exp.Set, exp.Show, exp.Describe, exp.Pragma, exp.Comment, exp.Analyze, exp.Grant)
 _WITHOUT_EFFECT = (exp.Use, exp.Transaction, exp.Commit, exp.Rollback, exp.Drop)
 
 

@@ -60,7 +60,7 @@ _RARE = {
         r"(?<!\S)(?!(\|\||<>|!?~\*?) )[&|~^!<>*/-]{2,}|[@#?]|"
         r"\b(XML\w+|JSON\w*|OPERATOR|SEARCH|CYCLE|ROWS FROM|NORMALIZED|DOCUMENT|UESCAPE|"
         r"TABLESAMPLE|OVERRIDING|CURRENT OF|VARIADIC|COLLATION|SIMILAR|TREAT|ONLY|FOR|SYMMETRIC|TO|"
-        r"GROUP BY DISTINCT)\b"
+        r"GROUP BY DISTINCT|USING(?= [<>]))\b"
     ),
     "mysql": re.compile(
         r"[@{!]|:=|\b(SQL_\w+|\w+_PRIORITY|DELAYED|QUICK|STRAIGHT_JOIN|DISTINCTROW|SOUNDS|MEMBER|MATCH|BINARY|CHARSET|"

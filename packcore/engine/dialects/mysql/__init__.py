@@ -36,6 +36,6 @@ RULES = Rules(
     assigned=conversions.assigned,
     shown=conversions.shown,
     column_name=name_as_written("mysql"),
-    respelt=spelling.without_delete_stars,
+    respelt=spelling.respelt,
     failures={"out of range for the destination type U?INT(8|16)": "a number that is out of its column's range"},
 )

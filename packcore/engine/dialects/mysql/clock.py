@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from packcore.engine.dialects import nodes
 from packcore.engine.dialects.refusals import unsupported
-from packcore.engine.dialects.values import Kind, Type, Value
+from packcore.engine.dialects.values import Kind, Type, Value, copied
 
 _LONGEST = 838 * 3600 + 59 * 60 + 59
 _SECONDS = "seconds"
@@ -18,7 +18,7 @@ def length(seconds: exp.Expr) -> Value:
     held = nodes.fill(f"CAST(sign($1) * least(abs($1), {_LONGEST}) AS BIGINT)", seconds)
     node = nodes.fill(
         "CASE WHEN $1 < 0 OR $1 >= 86400 THEN $2 ELSE CAST(make_timestamp($1 * 1000000) AS TIME) END",
-        nodes.copied(held),
+        copied(held),
         nodes.raising("a TIME that is negative or over 24 hours", is_sure=False),
     )
     node.meta[_SECONDS] = held
@@ -37,7 +37,7 @@ def seconds(value: Value) -> exp.Expr:
     """Of a moment, those since its midnight."""
     if is_length(value):
         own: exp.Expr = value.node.meta[_SECONDS]
-        return nodes.copied(own)
+        return copied(own)
     if (written := _written(value)) is not None:
         return nodes.number(written)
     if value.kind in (Kind.TIME, Kind.TIMESTAMP, Kind.NULL):

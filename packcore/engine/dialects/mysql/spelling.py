@@ -1,5 +1,6 @@
 """MySQL's spellings that sqlglot does not read, or that mean nothing here."""
 
+import re
 from itertools import takewhile
 
 from sqlglot import exp
@@ -16,7 +17,21 @@ def without_databases(tree: exp.Expr) -> exp.Expr:
     return tree
 
 
-def without_delete_stars(tokens: list[Token]) -> list[Token]:
+def respelt(tokens: list[Token]) -> list[Token]:
+    return _without_delete_stars(_with_unsigned_doubles(tokens))
+
+
+def _with_unsigned_doubles(tokens: list[Token]) -> list[Token]:
+    """Only a DOUBLE may be UNSIGNED for sqlglot, and a FLOAT is held as one."""
+    for place, token in enumerate(tokens):
+        if token.token_type == TokenType.FLOAT:
+            following = (one.text.upper() for one in tokens[place + 1 : place + 7])
+            if re.match(r"(\(\d+(,\d+)?\))?UNSIGNED", "".join(following)):
+                token.token_type = TokenType.DOUBLE
+    return tokens
+
+
+def _without_delete_stars(tokens: list[Token]) -> list[Token]:
     """`DELETE e.* FROM` means `DELETE e FROM`."""
     if tokens[0].token_type != TokenType.DELETE:
         return tokens

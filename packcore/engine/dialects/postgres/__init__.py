@@ -11,11 +11,11 @@ from packcore.engine.dialects.postgres import (
     conversions,
     dates,
     documents,
-    intervals,
     matching,
     naming,
     numbers,
     pictures,
+    spelling,
     texts,
     types,
 )
@@ -54,7 +54,7 @@ RULES = Rules(
     assigned=casts.assigned,
     shown=conversions.shown,
     column_name=naming.column_name,
-    respelt=intervals.kept_whole,
+    respelt=spelling.respelt,
     settings=("SET ieee_floating_point_ops = false",),
     failures={
         "Division by zero": "division by zero",

@@ -7,7 +7,7 @@ from packcore.engine.dialects.catalog import Catalog
 from packcore.engine.dialects.refusals import invalid
 from packcore.engine.dialects.rules import Rules, name_as_written
 from packcore.engine.dialects.scope import Scope
-from packcore.engine.dialects.sqlite import conversions, dates, numbers, texts, types
+from packcore.engine.dialects.sqlite import conversions, dates, numbers, spelling, texts, types
 from packcore.engine.dialects.values import LITERAL, Value
 
 
@@ -58,4 +58,5 @@ RULES = Rules(
     assigned=conversions.assigned,
     shown=conversions.shown,
     column_name=name_as_written("sqlite"),
+    respelt=spelling.respelt,
 )
