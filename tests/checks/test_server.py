@@ -7,9 +7,11 @@ import shutil
 import pytest
 
 from tests.courses import Course
-from tests.servers import postgres_programs, postgres_server
+from tests.programs import needs_postgres
+from tests.servers import postgres_server
 
 psycopg = pytest.importorskip("psycopg")
+pytestmark = needs_postgres
 
 DDL = """
 CREATE SCHEMA club;
@@ -77,8 +79,6 @@ ESCAPES = [
 
 @pytest.fixture(scope="module")
 def superuser():
-    if not postgres_programs() and not os.environ.get("CI"):
-        pytest.skip("PostgreSQL is not installed")
     with postgres_server("--locale-provider=icu", "--icu-locale=en") as url:
         with psycopg.connect(url, autocommit=True) as connection:
             connection.execute("CREATE ROLE grader LOGIN CREATEROLE CREATEDB")

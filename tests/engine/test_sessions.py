@@ -1,5 +1,4 @@
 import json
-import os
 import re
 
 import pytest
@@ -14,7 +13,8 @@ from packcore.engine.session import Script, State
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected
 from tests.engine.session_cases import cases
-from tests.servers import postgres_programs, postgres_server
+from tests.programs import needs_postgres
+from tests.servers import postgres_server
 
 LIMITS = Limits()
 
@@ -57,8 +57,6 @@ def test_rows_that_are_written_out_load_back(dialect, type, value):
 
 @pytest.fixture(scope="module")
 def server():
-    if not postgres_programs() and not os.environ.get("CI"):
-        pytest.skip("PostgreSQL is not installed")
     with postgres_server() as url:
         yield url
 
@@ -75,6 +73,7 @@ def on_server(url, case):
         return cursors[-1].fetchall()
 
 
+@needs_postgres
 def test_the_postgres_cases_say_what_the_server_does(server):
     for case in cases():
         is_our_refusal = case.outcome.startswith(("unsupported", "limit")) or "not allowed" in case.outcome

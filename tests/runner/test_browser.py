@@ -1,6 +1,5 @@
 """The site in a real browser."""
 
-import os
 import shutil
 
 import pytest
@@ -8,12 +7,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.builds import Builds
 from tests.courses import BIG
+from tests.programs import CHROMIUM, needs_chromium
 from tests.runner.sites import DISCOUNT, MARKUP, NOTES, ON_THE_BOUNDARY, serving
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
-pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not on the PATH")
+pytestmark = needs_chromium
 expect.set_options(timeout=60_000)
 
 

@@ -1,7 +1,6 @@
 """`doit bundle:<pack>`."""
 
 import csv
-import os
 import shutil
 import subprocess
 import sys
@@ -11,6 +10,7 @@ import pytest
 
 from tests.builds import Builds
 from tests.courses import BIG, COUNTS
+from tests.programs import needs_postgres
 from tests.runner.sites import CANARY, DISCOUNT, LARGE, NOTES, ON_THE_BOUNDARY, serving, words
 from tests.servers import postgres_programs, postgres_server
 
@@ -110,7 +110,7 @@ def test_it_needs_no_web_framework():
     assert not {"starlette", "uvicorn", "limits", "django"} & set(modules)
 
 
-@pytest.mark.skipif(not postgres_programs() and not os.environ.get("CI"), reason="PostgreSQL is not installed")
+@needs_postgres
 def test_psql_loads_it_and_numbers_the_next_row(tmp_path):
     course = Builds.create(tmp_path / "course")
     ddl = 'CREATE TABLE "People" (Номер SERIAL PRIMARY KEY, name TEXT NOT NULL) -- no semicolon'

@@ -1,7 +1,6 @@
 """Each kind of dump. The samples are model-written, in the forms that the real programs give."""
 
 import gzip
-import os
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -10,6 +9,7 @@ import duckdb
 import pytest
 
 from packcore.exchange.dumps import excerpt, sources
+from tests.programs import needs_postgres
 from tests.servers import postgres_programs, postgres_server
 
 KINDS = [("1", "O'Neil; -- \\ x"), ("2", "Пётр\tand\nco"), ("3", None)]
@@ -140,7 +140,7 @@ def test_a_script_that_numbers_and_changes_its_rows_may_come_in_two_files(author
     assert_holds_the_shop(author, "postgres")
 
 
-@pytest.mark.skipif(not postgres_programs() and not os.environ.get("CI"), reason="PostgreSQL is not installed")
+@needs_postgres
 def test_what_the_real_pg_dump_writes(author):
     script = SCRIPT.replace("items (id INTEGER PRIMARY KEY", "items (id SERIAL").replace(
         "2));", "2)) PARTITION BY RANGE (id); CREATE TABLE part PARTITION OF items DEFAULT;"

@@ -1,6 +1,4 @@
-import os
 import re
-import shutil
 import tomllib
 from html import unescape
 from urllib.parse import unquote
@@ -9,8 +7,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.courses import COUNTS
+from tests.programs import CHROMIUM, needs_chromium
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 ODD = "O'Hara #1 <i>&"
 
 
@@ -71,7 +69,7 @@ def test_a_student_who_has_left_has_no_page(term):
     assert sorted(path.stem for path in term.root.glob("out/site/students/*")) == ["ann", "bob", "cy"]
 
 
-@pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not on the PATH")
+@needs_chromium
 def test_the_heat_map_sorts_filters_and_leads_to_an_answer(term):
     term.override("cy", "big", 0.5)
     term.packcore("publish")
