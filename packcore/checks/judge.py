@@ -90,6 +90,8 @@ class Judge:
         match check.type, answer.on_sample:
             case "schema", _:
                 return wrong_columns(answer.shape.columns, len(self.shape.columns), check.params.columns)
+            case "cardinality", Result(rows=rows) if self.reference and len(rows) == len(self.shape.rows):
+                return None  # Another generator's sample may give the reference itself a count that the task rules out.
             case "cardinality", Result(rows=rows):
                 return wrong_count(len(rows), check.params.cardinality)
             case "cardinality", error:

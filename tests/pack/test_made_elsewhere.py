@@ -99,6 +99,16 @@ def test_data_that_does_not_load_is_named_and_is_nobodys_zero(course):
     assert course.verdicts()["ann", "big"] == "internal"
 
 
+def test_a_sample_on_which_the_reference_has_no_row_fails_no_right_answer(course):
+    path = "packs/p/materializations/big.json"
+    course.write(path, course.json(path) | {"checks": checks(("cardinality", "public"), ("result_hash", "sealed"))})
+    course.write("packs/p/migrations/tasks/big/1.sql", "INSERT INTO orders VALUES (1, 40, NULL)")
+    course.write("homework/p/ann/big.sql", BIG)
+    course.packcore("approve", "p")
+    course.doit()
+    assert course.verdicts()["ann", "big"] == "passed"
+
+
 def test_a_record_that_is_untrue_fails_verification(course):
     path = "packs/p/materializations/big.json"
     course.write(path, course.read(path).replace("100.00", "101.00"))
