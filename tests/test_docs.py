@@ -23,7 +23,7 @@ def test_generated_files_are_current():
 def test_every_field_and_construct_is_documented():
     models = (Domain, Objective, ColumnFacts, Task, ResultShape, Materialization)
     names = {*CONSTRUCTS, *(name for model in models for name in model.model_fields)}
-    assert {name for name in names if not re.search(rf"[`.]{name}`", MANUAL)} == set()
+    assert {name for name in names if not re.search(rf"[`.]{name}[`.]", MANUAL)} == set()
 
 
 def test_links_lead_somewhere():

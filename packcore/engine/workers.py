@@ -22,8 +22,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _MOST_BY_DEFAULT = 8
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
-"""At Python's default, a worker spends much of its time looking over its sweeps for garbage."""
 _OVER_CPU = "It ran over the CPU limit. Look for an endless recursion or a join without a condition."
 _OVERRUNS = {
     watchdog.OVER_CPU: _OVER_CPU,
@@ -94,7 +92,9 @@ def _open(count: int) -> "ProcessPool":
 
 
 def _start_worker() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # At Python's default, much time goes on looking over the sweeps. But old garbage holds whole DuckDB instances,
+    # so collections are made rare without making the full ones rarer.
+    gc.set_threshold(50_000, 1, 1)
     watchdog.start()
 
 
