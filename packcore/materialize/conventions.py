@@ -1,4 +1,4 @@
-"""What a column holds by convention, though its type allows more: MySQL's flags and years, and SQLite's dates."""
+"""What a column holds by convention, though its type allows more: MySQL's flags, years and ids, and SQLite's dates."""
 
 import re
 from dataclasses import replace
@@ -39,6 +39,8 @@ class Convention:
             recent, spare = (map(str, range(year - count, year + 1)) for count in (5, 100))
             legal = {value: weight for value, weight in weights.items() if value.isdigit() and int(value) in _YEARS}
             return mixed((1, recent), (0.02, spare)) | legal
+        if self.schema.dialect == "mysql" and self.column.counter:  # there, inserting 0 asks for the next number
+            return {value: weight for value, weight in weights.items() if value != "0"}
         if self.moment:
             return mixed(*((weight, [self._spelt(value)]) for value, weight in weights.items()))
         return weights

@@ -173,6 +173,8 @@ def _near(family: Family, literals: list[Literal], column: Column) -> Iterator[s
         if family == Family.TIMESTAMP:
             shifts += [timedelta(seconds=-1), timedelta(hours=12), timedelta(days=1, seconds=-1)]
         yield from (str(moment + shift) for moment in _moments(literals) for shift in shifts)
+    elif family == Family.TIME:
+        yield from _times_around(literals)
     elif family == Family.ARRAY:
         items = [json.dumps(str(literal), ensure_ascii=False) for literal in literals[:6]]
         yield from (f"[{item}{more}]" for item in items for more in ("", f", {items[0]}", ", 1"))
@@ -183,6 +185,17 @@ def _near(family: Family, literals: list[Literal], column: Column) -> Iterator[s
         yield from ((word * 20)[:length] for length in lengths for word in (*_WORDS, "0123456789"))
         yield from (f"{literal}s" for literal in literals if isinstance(literal, str))
         yield from (str(moment.date() + timedelta(days=days)) for moment in _moments(literals) for days in (-1, 0, 1))
+
+
+def _times_around(literals: list[Literal]) -> Iterator[str]:
+    """
+    >>> list(_times_around(["9:00"]))
+    ['08:30:00', '08:59:00', '09:01:00', '09:30:00']
+    """
+    for literal in literals:
+        if found := re.fullmatch(r"(\d\d?):(\d\d)(?::\d\d)?", str(literal)):
+            around = (60 * int(found[1]) + int(found[2]) + shift for shift in (-30, -1, 1, 30))
+            yield from (str(time(*divmod(minutes, 60))) for minutes in around if 0 <= minutes < 24 * 60)
 
 
 def _numbers(literals: list[Literal]) -> list[Decimal]:

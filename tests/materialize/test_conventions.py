@@ -7,7 +7,7 @@ from tests.sql_cases import cases_in
 
 DDL = {
     "mysql": """
-        CREATE TABLE flight (id INT PRIMARY KEY);
+        CREATE TABLE flight (id INT AUTO_INCREMENT PRIMARY KEY, duration TIME, departs DATETIME, lands DATETIME);
         CREATE TABLE passenger (
           id INT PRIMARY KEY, name VARCHAR(20) NOT NULL, nick VARCHAR(20), born DATE, vip TINYINT(1), since YEAR
         );

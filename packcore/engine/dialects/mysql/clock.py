@@ -14,8 +14,12 @@ _SECONDS = "seconds"
 
 
 def length(seconds: exp.Expr) -> Value:
-    """One that is no time of day can still be compared and taken apart. Used otherwise, it is unsupported."""
-    held = nodes.fill(f"CAST(sign($1) * least(abs($1), {_LONGEST}) AS BIGINT)", seconds)
+    """One that is no time of day can still be compared and taken apart. Used otherwise, it is unsupported.
+
+    MySQL cuts a longer one short. Generated dates often lie months apart, and nobody should fail by that.
+    """
+    too_long = nodes.raising("a TIME of over 838 hours", is_sure=False)
+    held = nodes.fill(f"CASE WHEN abs($1) > {_LONGEST} THEN $2 ELSE CAST($1 AS BIGINT) END", seconds, too_long)
     node = nodes.fill(
         "CASE WHEN $1 < 0 OR $1 >= 86400 THEN $2 ELSE CAST(make_timestamp($1 * 1000000) AS TIME) END",
         copied(held),
