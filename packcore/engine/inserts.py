@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from heapq import heappop, heappush
 from itertools import groupby
@@ -99,7 +100,13 @@ def _literal(column: Column, cell: str | None, dialect: str) -> str:
         return cell
     if dialect == "postgres" and column.declared.is_type(exp.DType.ARRAY):
         cell = re.sub(r"'((?:[^'\\]|\\.)*)'|\[|\]", _in_braces, cell)
-    return exp.Literal.string(cell).sql(dialect)
+    return _quoted(cell, dialect)
+
+
+@lru_cache(maxsize=4096)
+def _quoted(text: str, dialect: str) -> str:
+    """Generated rows repeat a few values."""
+    return exp.Literal.string(text).sql(dialect)
 
 
 def _in_braces(found: re.Match[str]) -> str:

@@ -15,7 +15,7 @@ pytestmark = needs_postgres
 
 DDL = """
 CREATE SCHEMA club;
-CREATE TABLE club.members (id SERIAL PRIMARY KEY, name VARCHAR(20) NOT NULL, joined DATE);
+CREATE TABLE club.members (id SERIAL PRIMARY KEY, name TEXT NOT NULL, joined DATE);
 CREATE TABLE club.fees (
   id INT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   member INT NOT NULL REFERENCES club.members DEFERRABLE INITIALLY DEFERRED,

@@ -1,6 +1,7 @@
 """The databases of a task's variants, ready to load on the server."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from packcore.checks.exam import Exam
@@ -25,5 +26,11 @@ def places_of(variant: Variant, exam: Exam, schema: Schema) -> Iterator[Place]:
         for number, database in enumerate(unpack_sweep(source.data), start=1):
             yield Place(f"database {number} of the {variant.id}", database, loading(database, schema))
     else:
-        database = rows_of(source.text, scratch(schema, AUTHOR_LIMITS))
-        yield Place(exam.generated.materialization.place_of(variant), database, loading(database, schema))
+        yield Place(exam.generated.materialization.place_of(variant), *_named(source.text, schema))
+
+
+@lru_cache(maxsize=16)
+def _named(script: str, schema: Schema) -> tuple[Database, str]:
+    """A pack's tasks share the author's data, which may be large."""
+    database = rows_of(script, scratch(schema, AUTHOR_LIMITS))
+    return database, loading(database, schema)

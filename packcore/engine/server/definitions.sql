@@ -2,7 +2,7 @@
 WITH relations AS (
     SELECT oid, oid::regclass::text AS name, relkind
     FROM pg_class
-    WHERE relowner = current_user::regrole AND relpersistence <> 't'
+    WHERE relowner = current_user::regrole AND relpersistence <> 't' AND relkind <> 't'  -- neither temporary nor TOAST
 ),
 columns AS (
     SELECT attrelid, attnum, format('%I', attname) AS name, format_type(atttypid, atttypmod) AS type, concat_ws(' ',
