@@ -9,12 +9,19 @@ from packcore.engine.dialects.postgres import intervals
 
 _OPTIONS = {"START": "START WITH", "INCREMENT": "INCREMENT BY", "MINVALUE": "MINVALUE", "MAXVALUE": "MAXVALUE"}
 """An identity's, in the one order and wording that sqlglot reads."""
-_OPTION = re.compile(rf"({'|'.join(_OPTIONS)}|CACHE) (?:WITH |BY )?(\d+) ")
+_OPTION = re.compile(rf"({'|'.join(_OPTIONS)}|CACHE) (?:WITH |BY )?(\d+) |NO CYCLE ")
+_SERIALS = {"SERIAL2": TokenType.SMALLSERIAL, "SERIAL4": TokenType.SERIAL, "SERIAL8": TokenType.BIGSERIAL}
 
 
 def respelt(tokens: list[Token]) -> list[Token]:
     is_definition = tokens[0].token_type in (TokenType.CREATE, TokenType.ALTER)
-    return intervals.kept_whole(_with_plain_identities(tokens) if is_definition else tokens)
+    return intervals.kept_whole(_with_plain_identities(list(map(_serial, tokens))) if is_definition else tokens)
+
+
+def _serial(token: Token) -> Token:
+    """DBeaver writes SERIAL as serial4."""
+    kind = _SERIALS.get(token.text.upper()) if token.token_type == TokenType.VAR else None
+    return Token(kind, kind.name, token.line, token.col, token.start, token.end) if kind else token
 
 
 def _with_plain_identities(tokens: list[Token]) -> list[Token]:
