@@ -13,8 +13,8 @@ from packcore.checks.trials import ManyDatabases
 from packcore.engine.batch import Batch
 from packcore.engine.query import prepare
 from packcore.files import Source
+from packcore.grading.checking.registry import exam_of
 from packcore.grading.course import load_course
-from packcore.grading.registry import exam_of
 from packcore.verdict import Rejected
 
 

@@ -15,7 +15,7 @@ from packcore.faults import counted
 from packcore.files import visible
 from packcore.grading import orphans as depot_orphans
 from packcore.grading.course import Course
-from packcore.grading.gradebook import OUT_FOLDER
+from packcore.grading.scoring.gradebook import OUT_FOLDER
 from packcore.pack.leftovers import leftovers
 
 

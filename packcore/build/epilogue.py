@@ -6,7 +6,7 @@ from pathlib import Path
 from packcore.build.reporter import MOST_LISTED, Epilogue
 from packcore.depot.store import open_depot
 from packcore.faults import counted
-from packcore.grading.gradebook import GRADES_FILE, NOTES_FILE, RESULTS_FILE, Summary, read_summary
+from packcore.grading.scoring.gradebook import GRADES_FILE, NOTES_FILE, RESULTS_FILE, Summary, read_summary
 from packcore.verdict import Verdict
 
 

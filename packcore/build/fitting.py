@@ -24,7 +24,7 @@ from packcore.depot.sketch import open_sketch
 from packcore.depot.store import open_depot
 from packcore.files import drafts_in
 from packcore.grading.course import SOURCES, Course, load_course
-from packcore.grading.gradebook import OUT_FOLDER, OUTPUTS
+from packcore.grading.scoring.gradebook import OUT_FOLDER, OUTPUTS
 
 _OUTCOME = "_outcome"
 

@@ -8,11 +8,13 @@ from packcore.depot.passport import Kind, Passport, kind_of
 from packcore.depot.sketch import Sketch, open_sketch
 from packcore.depot.store import Entry
 from packcore.faults import Refusal
-from packcore.grading import collection, gradebook, ledger, registry, results
+from packcore.grading.checking import ledger, registry, results
+from packcore.grading.checking.docket import Docket
+from packcore.grading.checking.student_rows import Vetted
 from packcore.grading.course import Course
-from packcore.grading.docket import Docket
-from packcore.grading.homework import pile_of
-from packcore.grading.student_rows import Vetted
+from packcore.grading.homework import collection
+from packcore.grading.homework.pile import pile_of
+from packcore.grading.scoring import gradebook
 from packcore.pack.approval import require_approval, why_unapproved
 from packcore.pack.pack import Pack
 from packcore.verdict import Verdict

@@ -20,7 +20,7 @@ from packcore.engine.schema import Table
 from packcore.engine.script import is_plain_insert, rows_of
 from packcore.engine.session import Script, State
 from packcore.files import Source
-from packcore.grading.student_rows import exam_on, finding_on
+from packcore.grading.checking.student_rows import exam_on, finding_on
 from packcore.materialize.effects.scripts import author_bench
 from packcore.materialize.ground import ground_of
 from packcore.materialize.question import question_of

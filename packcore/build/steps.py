@@ -25,10 +25,12 @@ from packcore.digest import digest
 from packcore.engine import watchdog
 from packcore.faults import Fault, Refusal, counted
 from packcore.files import Source, write
-from packcore.grading import collection, gradebook, ledger, registry, results
+from packcore.grading.checking import ledger, registry, results
 from packcore.grading.course import Course
-from packcore.grading.homework import pile_of
+from packcore.grading.homework import collection
+from packcore.grading.homework.pile import pile_of
 from packcore.grading.roster import folded
+from packcore.grading.scoring import gradebook
 from packcore.materialize.refresh import lacks_schema, refreshed
 from packcore.materialize.report import report_hash, report_of
 from packcore.materialize.verification import validate, verify

@@ -10,7 +10,7 @@ from packcore.build.epilogue import epilogue_of
 from packcore.build.outline import DOCS, FOR_EACH_PACK, Task
 from packcore.build.steps import Step
 from packcore.grading.course import ROSTER_FILE, SCORING_FILE, SETTINGS_FILE, Course
-from packcore.grading.gradebook import OUTPUTS
+from packcore.grading.scoring.gradebook import OUTPUTS
 from packcore.pack.generated import REPORT_FILE
 from packcore.pack.pack import Pack
 

@@ -7,7 +7,7 @@ from functools import partial
 from packcore.checks.exam import Exam
 from packcore.checks.marking import Judging, Request, mark
 from packcore.engine.workers import Workers
-from packcore.grading.student_rows import Vet, Vetted
+from packcore.grading.checking.student_rows import Vet, Vetted
 from packcore.pack.generated import inputs_hash
 from packcore.pack.pack import Pack
 from packcore.verdict import Verdict

@@ -10,9 +10,9 @@ from packcore.cli import review_display
 from packcore.cli.terminal import printable
 from packcore.faults import Fault, Refusal, suggestion
 from packcore.files import decode
+from packcore.grading.checking.registry import exam_of
 from packcore.grading.course import Course
-from packcore.grading.homework import read_pile
-from packcore.grading.registry import exam_of
+from packcore.grading.homework.pile import read_pile
 from packcore.grading.roster import folded
 from packcore.materialize import amendments
 from packcore.pack.approval import require_approval

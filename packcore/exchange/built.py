@@ -9,13 +9,13 @@ from packcore.depot.sketch import open_sketch
 from packcore.depot.store import Depot
 from packcore.exchange.people import names_in
 from packcore.faults import Fault, Refusal
+from packcore.grading.checking.ledger import Ledger, read_ledger
+from packcore.grading.checking.marks import Mark
 from packcore.grading.course import Course
-from packcore.grading.credit import fingerprint
-from packcore.grading.gradebook import Summary, summary_of
-from packcore.grading.ledger import Ledger, read_ledger
-from packcore.grading.marks import Mark
 from packcore.grading.roster import Roster, folded
-from packcore.grading.standings import Column, Standings, todays_standings
+from packcore.grading.scoring.credit import fingerprint
+from packcore.grading.scoring.gradebook import Summary, summary_of
+from packcore.grading.scoring.standings import Column, Standings, todays_standings
 from packcore.pack.approval import require_approval
 from packcore.pack.pack import Pack
 from packcore.verdict import Verdict

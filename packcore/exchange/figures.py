@@ -2,7 +2,7 @@
 
 from decimal import ROUND_HALF_UP, Decimal
 
-from packcore.grading.scores import tidy
+from packcore.grading.scoring.scores import tidy
 
 
 def hundredths(number: float) -> Decimal:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from packcore.checks.finding import Findings, overall
 from packcore.faults import Refusal
 from packcore.files import decode
+from packcore.grading.checking.judging import histories_of, judge, panel_of
+from packcore.grading.checking.student_rows import Vet
 from packcore.grading.course import Course
-from packcore.grading.homework import read_pile
-from packcore.grading.judging import histories_of, judge, panel_of
+from packcore.grading.homework.pile import read_pile
 from packcore.grading.roster import folded, student_named
-from packcore.grading.student_rows import Vet
 from packcore.pack.approval import require_approval
 from packcore.pack.pack import Pack
 from packcore.verdict import Verdict

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 
 from packcore.depot.passport import Kind, kind_of
 from packcore.depot.store import Depot, Entry
+from packcore.grading.checking.registry import made_of
+from packcore.grading.checking.rules import call_of, functions_in, has_unreadable_checkers
 from packcore.grading.course import Course
-from packcore.grading.gradebook import GRADEBOOK_ID
-from packcore.grading.homework import Pile, pile_of
-from packcore.grading.registry import made_of
+from packcore.grading.homework.pile import Pile, pile_of
 from packcore.grading.roster import folded
-from packcore.grading.rules import call_of, functions_in, has_unreadable_checkers
+from packcore.grading.scoring.gradebook import GRADEBOOK_ID
 from packcore.grading.terms import ROWS_PREFIX
 from packcore.pack.pack import Pack
 

@@ -8,7 +8,7 @@ from packcore.digest import digest, digest_bytes
 from packcore.faults import Fault, Refusal
 from packcore.files import write
 from packcore.grading.course import Course
-from packcore.grading.gradebook import OUT_FOLDER
+from packcore.grading.scoring.gradebook import OUT_FOLDER
 from packcore.pack.pack import Pack
 from packcore.pack.public import PublicPack
 from packcore.runner.offer import offer_of

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from packcore.checks.finding import Finding, Findings
 from packcore.checks.marking import Request, judge_all
 from packcore.engine.workers import Workers
+from packcore.grading.checking.judging import Judged, judge, panel_of
+from packcore.grading.checking.panel import Ask, Panel
+from packcore.grading.checking.student_rows import Vet, Vetted
 from packcore.grading.deadlines import Due
-from packcore.grading.judging import Judged, judge, panel_of
-from packcore.grading.panel import Ask, Panel
-from packcore.grading.student_rows import Vet, Vetted
 from packcore.pack.mistakes import Language
 from packcore.pack.pack import Pack
 from packcore.runner.feedback import Feedback, Preview, revealed_in, run_feedback, submit_feedback

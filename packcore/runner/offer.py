@@ -5,8 +5,8 @@ from datetime import datetime
 
 from packcore.checks.exam import Exam
 from packcore.faults import Fault, Refusal
+from packcore.grading.checking.registry import exam_of
 from packcore.grading.course import Course
-from packcore.grading.registry import exam_of
 from packcore.pack.approval import require_approval
 from packcore.pack.generated import Generated, materialization_path
 from packcore.pack.pack import Pack

@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from packcore.files import decode
+from packcore.grading.checking.rating import History
 from packcore.grading.course import Course
 from packcore.grading.deadlines import UNDATED, VERSION_FORMAT, Due, penalty_percent
-from packcore.grading.handing_in import hand_in
-from packcore.grading.homework import Pile, read_pile
-from packcore.grading.rating import History
+from packcore.grading.homework.handing_in import hand_in
+from packcore.grading.homework.pile import Pile, read_pile
 from packcore.pack.pack import Pack
 
 _MOST_VERSIONS, _MOST_FULL_SIZED = 500, 16

@@ -6,10 +6,10 @@ import pytest
 
 from packcore.build.vetting import vet_for
 from packcore.faults import Refusal
+from packcore.grading.checking.judging import judge, panel_of
 from packcore.grading.course import load_course
-from packcore.grading.handing_in import hand_in
-from packcore.grading.judging import judge, panel_of
-from packcore.grading.standings import todays_standings
+from packcore.grading.homework.handing_in import hand_in
+from packcore.grading.scoring.standings import todays_standings
 from tests.builds import STYLE
 from tests.courses import BIG
 

@@ -4,7 +4,7 @@ import pytest
 
 from packcore.engine.as_typed import as_sql, is_unclear
 from packcore.files import decode
-from packcore.grading.sorting import Sorter
+from packcore.grading.homework.sorting import Sorter
 from packcore.pack.pack import load_pack
 from packcore.verdict import Rejected, Verdict
 from tests.courses import SHOP_DDL, Course

@@ -54,7 +54,7 @@ def command(
     from packcore.exchange.built import read_built
     from packcore.exchange.exports.exporting import Order, export
     from packcore.grading.course import load_course
-    from packcore.grading.gradebook import OUT_FOLDER
+    from packcore.grading.scoring.gradebook import OUT_FOLDER
 
     _require_fitting(format, sheet, final, own)
     scope, choice = decision(packs, final, accept, never_lower)

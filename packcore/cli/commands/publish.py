@@ -11,7 +11,7 @@ def command(output: Path | None) -> None:
     from packcore.exchange.built import read_built
     from packcore.exchange.site.publishing import publish
     from packcore.grading.course import load_course
-    from packcore.grading.gradebook import OUT_FOLDER
+    from packcore.grading.scoring.gradebook import OUT_FOLDER
 
     root = course_root()
     folder = output or root / OUT_FOLDER / "site"

@@ -9,7 +9,7 @@ from packcore.engine.lexing import code_of, split
 from packcore.exchange.dumps.dump import Dump, Place
 from packcore.files import Source
 from packcore.grading.code_pages import require_legible
-from packcore.grading.sections import Section, sections_of, statements_in, with_definitions
+from packcore.grading.homework.sections import Section, sections_of, statements_in, with_definitions
 from packcore.pack.tasks import Kind, Task
 from packcore.verdict import Rejected
 

@@ -11,9 +11,9 @@ from packcore.exchange.folders import file_name, write_folder
 from packcore.exchange.releases.book import Book
 from packcore.exchange.releases.decision import Choice, Say, Scope, decided, require_no_unreleased_loss
 from packcore.faults import Fault, Refusal, counted
-from packcore.grading.credit import CHANGED
-from packcore.grading.gradebook import NOTES_FILE
 from packcore.grading.roster import folded, student_named
+from packcore.grading.scoring.credit import CHANGED
+from packcore.grading.scoring.gradebook import NOTES_FILE
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,8 @@ from packcore.exchange.releases.record import TOTAL, Line
 from packcore.exchange.worksheet import Worksheet
 from packcore.files import write
 from packcore.grading.roster import folded
+from packcore.grading.scoring.totals import grade_of
 from packcore.grading.sheets import Row, Sheet, as_text
-from packcore.grading.totals import grade_of
 
 _GRADE = ("grade", "оценка", "bewertung")
 _MOST = ("maximum grade", "максимальная оценка", "bestwertung")

@@ -8,11 +8,11 @@ from packcore.digest import digest
 from packcore.exchange.built import Built
 from packcore.exchange.releases.keeping import settled, settled_final
 from packcore.exchange.releases.record import TOTAL, Grade, Grades, Line, Release, Shelf
-from packcore.grading import totals
 from packcore.grading.deadlines import Due
-from packcore.grading.formulas import Formulas
 from packcore.grading.roster import folded
-from packcore.grading.scores import TaskScore, UserScore
+from packcore.grading.scoring import totals
+from packcore.grading.scoring.formulas import Formulas
+from packcore.grading.scoring.scores import TaskScore, UserScore
 from packcore.pack.pack import Pack
 
 

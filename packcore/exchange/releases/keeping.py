@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from packcore.exchange.releases.record import Line
-from packcore.grading.scores import tidy
+from packcore.grading.scoring.scores import tidy
 
 
 def settled(today: Line, released: Line | None, never_lower: bool) -> Line:

@@ -8,7 +8,7 @@ from packcore.exchange.figures import out_of
 from packcore.exchange.releases.book import Book, face_of
 from packcore.exchange.releases.record import TOTAL, Line
 from packcore.faults import counted
-from packcore.grading.scores import TaskScore
+from packcore.grading.scoring.scores import TaskScore
 
 
 class Move(NamedTuple):

@@ -10,8 +10,8 @@ from pydantic import FiniteFloat, model_validator
 from packcore.documents import Document, read, save
 from packcore.faults import Fault, Refusal
 from packcore.files import visible
-from packcore.grading.gradebook import OUT_FOLDER
 from packcore.grading.roster import folded
+from packcore.grading.scoring.gradebook import OUT_FOLDER
 
 TOTAL = ""
 """Stands for the task in the line that sums a student's grade up."""

@@ -9,7 +9,7 @@ from packcore.checks.groups import Grouping, grouped
 from packcore.exchange.built import Built
 from packcore.exchange.releases.book import Book
 from packcore.exchange.site.spread import Spread, spread_of
-from packcore.grading.registry import exam_of
+from packcore.grading.checking.registry import exam_of
 from packcore.pack.pack import Pack
 from packcore.pack.tasks import Task
 from packcore.verdict import Verdict

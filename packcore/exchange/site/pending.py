@@ -8,8 +8,8 @@ from packcore.exchange.built import Answer, Built
 from packcore.exchange.releases.book import Book
 from packcore.exchange.releases.moves import Mover, headline, movers_of
 from packcore.exchange.site.mistakes import TaskReview
-from packcore.grading.credit import CHANGED
-from packcore.grading.scores import TaskScore
+from packcore.grading.scoring.credit import CHANGED
+from packcore.grading.scoring.scores import TaskScore
 
 
 class Pending(NamedTuple):

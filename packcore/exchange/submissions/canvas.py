@@ -7,8 +7,8 @@ from packcore.exchange.people import Person
 from packcore.exchange.submissions.archives import Files
 from packcore.exchange.submissions.delivery import Delivery, Submission
 from packcore.exchange.submissions.online_text import typed_in
+from packcore.grading.homework.sorting import Sorter
 from packcore.grading.sheets import read_sheet
-from packcore.grading.sorting import Sorter
 
 _PATH = re.compile(
     r"(?:[^/]+/)?(?:(?P<name>[^/]*?)_)??(?P<late>(?i:late)_)?(?P<user>\d+|anon_[^\W_]+)_"

@@ -9,8 +9,8 @@ from packcore.exchange.submissions.archives import cleaned
 from packcore.exchange.submissions.commits import Unreadable, states_of
 from packcore.exchange.submissions.delivery import Delivery, Submission
 from packcore.files import visible
+from packcore.grading.homework.sorting import Sorter, is_document, is_text
 from packcore.grading.sheets import read_sheet
-from packcore.grading.sorting import Sorter, is_document, is_text
 
 _CLOCKS = (
     "Versions are dated by their commits, and a student can set any commit time. --at dates the last state instead."

@@ -8,9 +8,9 @@ from packcore.exchange.people import Person, match
 from packcore.exchange.submissions.archives import ARCHIVE, Files
 from packcore.exchange.submissions.delivery import Delivery, Submission
 from packcore.grading.deadlines import submitted_at
-from packcore.grading.homework import is_version
+from packcore.grading.homework.pile import is_version
+from packcore.grading.homework.sorting import Sorter, is_document, is_text
 from packcore.grading.roster import Roster
-from packcore.grading.sorting import Sorter, is_document, is_text
 
 _ENDINGS = re.compile(r"(?i)(\.(check|sql))*\.[a-z0-9]{2,6}$")
 

@@ -14,9 +14,9 @@ from packcore.exchange.submissions.platforms import read_delivery
 from packcore.exchange.submissions.student_folder import Outcome, Slot, StudentFolder
 from packcore.faults import Refusal, counted
 from packcore.grading.course import Course
-from packcore.grading.handing_in import homework_lock
-from packcore.grading.homework import Homework, read_pile
-from packcore.grading.sorting import UNPLACED, Sorted, Sorter
+from packcore.grading.homework.handing_in import homework_lock
+from packcore.grading.homework.pile import Homework, read_pile
+from packcore.grading.homework.sorting import UNPLACED, Sorted, Sorter
 from packcore.pack.pack import Pack
 
 

@@ -11,8 +11,8 @@ from packcore.exchange.submissions.folders import read_folders
 from packcore.exchange.submissions.gradescope import is_gradescope, read_gradescope
 from packcore.exchange.submissions.moodle import is_moodle, read_moodle
 from packcore.faults import Fault, Refusal
+from packcore.grading.homework.sorting import Sorter
 from packcore.grading.roster import Roster
-from packcore.grading.sorting import Sorter
 
 
 def read_delivery(source: Path, sheet: Path | None, zone: tzinfo | None, roster: Roster, sorter: Sorter) -> Delivery:

@@ -15,9 +15,9 @@ from packcore.faults import Fault, Refusal
 from packcore.files import write
 from packcore.grading.course import Course
 from packcore.grading.deadlines import UNDATED, VERSION_FORMAT, submitted_at
-from packcore.grading.handing_in import folder_of, hand_in
-from packcore.grading.homework import ROWS_SUFFIX, Homework
-from packcore.grading.sorting import UNPLACED
+from packcore.grading.homework.handing_in import folder_of, hand_in
+from packcore.grading.homework.pile import ROWS_SUFFIX, Homework
+from packcore.grading.homework.sorting import UNPLACED
 from packcore.pack.pack import Pack
 
 RECEIPTS = ".imported"

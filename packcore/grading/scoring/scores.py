@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from packcore.grading.marks import Mark
+from packcore.grading.checking.marks import Mark
 from packcore.verdict import Verdict
 
 

@@ -7,13 +7,13 @@ from packcore.depot.passport import Kind
 from packcore.depot.store import Depot, Entry
 from packcore.digest import digest
 from packcore.faults import suggestion
+from packcore.grading.checking.registry import made_of
 from packcore.grading.course import SETTINGS_FILE, Course
-from packcore.grading.credit import CHANGED
-from packcore.grading.registry import made_of
 from packcore.grading.roster import folded
+from packcore.grading.scoring.credit import CHANGED
+from packcore.grading.scoring.standings import Standings
+from packcore.grading.scoring.totals import unweighted
 from packcore.grading.settings import ForTasks, matches
-from packcore.grading.standings import Standings
-from packcore.grading.totals import unweighted
 
 
 def setting_faults(depot: Depot, course: Course, students: Collection[str]) -> list[str]:

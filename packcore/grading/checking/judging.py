@@ -6,16 +6,16 @@ from typing import NamedTuple
 from packcore.checks.finding import Finding, Findings
 from packcore.digest import digest
 from packcore.files import decode
+from packcore.grading.checking.marks import Mark, Marked, telling
+from packcore.grading.checking.panel import Ask, Panel, further_checks, has_run
+from packcore.grading.checking.rating import History
+from packcore.grading.checking.registry import exam_of, on_generated
+from packcore.grading.checking.student_rows import Vet
 from packcore.grading.course import Course
-from packcore.grading.credit import TaskScorer
-from packcore.grading.formulas import Formulas
-from packcore.grading.homework import Handin
-from packcore.grading.marks import Mark, Marked, telling
-from packcore.grading.panel import Ask, Panel, further_checks, has_run
-from packcore.grading.rating import History
-from packcore.grading.registry import exam_of, on_generated
-from packcore.grading.scores import TaskScore
-from packcore.grading.student_rows import Vet
+from packcore.grading.homework.pile import Handin
+from packcore.grading.scoring.credit import TaskScorer
+from packcore.grading.scoring.formulas import Formulas
+from packcore.grading.scoring.scores import TaskScore
 from packcore.grading.terms import ROWS_PREFIX
 from packcore.pack.pack import Pack
 

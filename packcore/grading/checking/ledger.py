@@ -8,12 +8,12 @@ from typing import NamedTuple
 from packcore.depot.passport import Kind, Passport
 from packcore.depot.store import Depot, Entry, Stored
 from packcore.digest import digest
+from packcore.grading.checking.docket import Case, Docket
+from packcore.grading.checking.marks import Mark, Marked, telling
+from packcore.grading.checking.panel import has_run
+from packcore.grading.checking.rules import call_of
 from packcore.grading.course import Course
-from packcore.grading.docket import Case, Docket
-from packcore.grading.homework import ROWS_SUFFIX
-from packcore.grading.marks import Mark, Marked, telling
-from packcore.grading.panel import has_run
-from packcore.grading.rules import call_of
+from packcore.grading.homework.pile import ROWS_SUFFIX
 from packcore.grading.terms import ROWS_PREFIX
 from packcore.pack.pack import Pack
 from packcore.verdict import Verdict

@@ -10,10 +10,10 @@ from packcore.checks.finding import Finding
 from packcore.checks.marking import Markable, Request, mark
 from packcore.digest import digest
 from packcore.engine.workers import Workers
+from packcore.grading.checking.rating import History, rate
+from packcore.grading.checking.rules import call_of
+from packcore.grading.checking.student_rows import RowsExam, Vetted, exam_on, harmless
 from packcore.grading.course import Course
-from packcore.grading.rating import History, rate
-from packcore.grading.rules import call_of
-from packcore.grading.student_rows import RowsExam, Vetted, exam_on, harmless
 from packcore.grading.terms import ROWS_PREFIX, RULE_PREFIX, Terms
 from packcore.verdict import Verdict
 

@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 
 from packcore.engine.lexing import code_of
+from packcore.grading.homework.task_names import TASK_WORDS
 from packcore.grading.roster import folded
-from packcore.grading.task_names import TASK_WORDS
 from packcore.pack.pack import Pack
 
 _ASIDES = frozenset(

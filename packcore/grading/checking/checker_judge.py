@@ -21,9 +21,9 @@ from packcore.engine.query import prepare
 from packcore.engine.result import Result
 from packcore.engine.script import loaded
 from packcore.grading.checker import Answer, Rating, Version
+from packcore.grading.checking.rating import History, Rated, Rater
 from packcore.grading.course import SETTINGS_FILE
 from packcore.grading.deadlines import submitted_at
-from packcore.grading.rating import History, Rated, Rater
 from packcore.grading.teacher_code import import_checkers, located
 from packcore.verdict import Verdict
 

@@ -6,7 +6,7 @@ from packcore.depot.passport import Kind, Passport
 from packcore.depot.store import Depot, Entry
 from packcore.digest import digest
 from packcore.files import decode
-from packcore.grading.homework import Homework, Pile
+from packcore.grading.homework.pile import Homework, Pile
 from packcore.pack.pack import Pack
 
 

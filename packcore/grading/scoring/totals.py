@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from packcore.grading.scores import FinalScore, TaskScore, UserScore, tidy
+from packcore.grading.scoring.scores import FinalScore, TaskScore, UserScore, tidy
 from packcore.grading.settings import Settings
 
 S = TypeVar("S", TaskScore, UserScore)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from packcore.checks.finding import Finding
-from packcore.grading.rating import Rated
+from packcore.grading.checking.rating import Rated
 from packcore.grading.terms import ROWS_PREFIX
 from packcore.verdict import Verdict
 

@@ -7,15 +7,16 @@ from packcore.depot.passport import Kind, Passport
 from packcore.depot.sketch import open_sketch
 from packcore.depot.store import Depot
 from packcore.faults import Fault, Refusal
-from packcore.grading import ledger, totals
-from packcore.grading.collection import is_collected
+from packcore.grading.checking import ledger
+from packcore.grading.checking.registry import exam_of, is_registered, made_of
 from packcore.grading.course import Course
-from packcore.grading.credit import TaskScorer, fingerprint
-from packcore.grading.formulas import Formulas
-from packcore.grading.homework import read_pile
-from packcore.grading.registry import exam_of, is_registered, made_of
+from packcore.grading.homework.collection import is_collected
+from packcore.grading.homework.pile import read_pile
 from packcore.grading.roster import folded
-from packcore.grading.scores import FinalScore, TaskScore, UserScore
+from packcore.grading.scoring import totals
+from packcore.grading.scoring.credit import TaskScorer, fingerprint
+from packcore.grading.scoring.formulas import Formulas
+from packcore.grading.scoring.scores import FinalScore, TaskScore, UserScore
 from packcore.pack.approval import require_approval
 from packcore.pack.pack import Pack
 

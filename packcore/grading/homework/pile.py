@@ -16,8 +16,8 @@ from packcore.digest import digest_bytes
 from packcore.faults import Fault, Refusal
 from packcore.grading.course import Course
 from packcore.grading.deadlines import UNDATED, submitted_at
+from packcore.grading.homework.sorting import Sorter, is_text
 from packcore.grading.roster import folded
-from packcore.grading.sorting import Sorter, is_text
 from packcore.grading.terms import Terms
 from packcore.pack.pack import Pack
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from packcore.engine.lexing import asides, blank, code_of, split
-from packcore.grading.task_names import NUMBER, SHORT_TASK_WORDS, TASK_WORDS, plain_number
+from packcore.grading.homework.task_names import NUMBER, SHORT_TASK_WORDS, TASK_WORDS, plain_number
 
 _FRAME = r"[-=*#~_/<>\[(+|\s]*+"
 _AFTER = r"(?:[.:)\]]+(?=\s|$|[^\W\d])|(?=\s|$|[-=*]))[-–—:.\s]*"

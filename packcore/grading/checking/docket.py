@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from packcore.depot.passport import Kind, Passport
 from packcore.depot.store import Depot, Stored
+from packcore.grading.checking.panel import further_checks, has_run
+from packcore.grading.checking.rating import History
+from packcore.grading.checking.registry import made_of, rule_faults
+from packcore.grading.checking.student_rows import Vetted
 from packcore.grading.course import Course
-from packcore.grading.panel import further_checks, has_run
-from packcore.grading.rating import History
-from packcore.grading.registry import made_of, rule_faults
-from packcore.grading.student_rows import Vetted
 from packcore.grading.terms import ROWS_PREFIX, RULE_PREFIX
 from packcore.pack.pack import Pack
 from packcore.verdict import Verdict

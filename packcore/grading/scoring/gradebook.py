@@ -17,12 +17,12 @@ from packcore.digest import digest
 from packcore.faults import Fault
 from packcore.files import visible, write_together
 from packcore.grading.course import Course
-from packcore.grading.credit import BY_HAND
-from packcore.grading.loose_ends import override_notes, setting_faults
-from packcore.grading.score_objects import store_scores
-from packcore.grading.scores import TaskScore
+from packcore.grading.scoring.credit import BY_HAND
+from packcore.grading.scoring.loose_ends import override_notes, setting_faults
+from packcore.grading.scoring.score_objects import store_scores
+from packcore.grading.scoring.scores import TaskScore
+from packcore.grading.scoring.standings import Standings, standings_of, students_of
 from packcore.grading.sheets import as_text
-from packcore.grading.standings import Standings, standings_of, students_of
 from packcore.verdict import Verdict
 
 OUT_FOLDER = "out"

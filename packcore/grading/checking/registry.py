@@ -8,9 +8,9 @@ from packcore.depot.passport import Kind, Passport
 from packcore.depot.store import Depot, Entry
 from packcore.digest import digest
 from packcore.faults import Refusal
+from packcore.grading.checking.rules import call_of
+from packcore.grading.checking.student_rows import exam_on
 from packcore.grading.course import Course
-from packcore.grading.rules import call_of
-from packcore.grading.student_rows import exam_on
 from packcore.pack.generated import fresh_generated, inputs_hash
 from packcore.pack.pack import Pack
 

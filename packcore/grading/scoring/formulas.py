@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 from packcore.faults import Fault, Refusal, suggestion
 from packcore.grading.course import Course
-from packcore.grading.scores import Attempt, FinalScore, TaskScore, UserScore, tidy
+from packcore.grading.scoring.scores import Attempt, FinalScore, TaskScore, UserScore, tidy
+from packcore.grading.scoring.totals import grade_of
 from packcore.grading.teacher_code import execute, located
-from packcore.grading.totals import grade_of
 
 _LEVELS = ("task_score", "user_score", "final_score")
 

@@ -11,13 +11,13 @@ from packcore.depot.passport import Kind, Passport
 from packcore.depot.store import Depot, Entry
 from packcore.digest import digest
 from packcore.faults import Fault, Refusal
+from packcore.grading.checking.docket import Case, Docket
+from packcore.grading.checking.ledger import close_ledger, open_ledger
+from packcore.grading.checking.marks import Mark
+from packcore.grading.checking.panel import Ask, Panel
+from packcore.grading.checking.registry import exam_of, is_registered, register_rules
+from packcore.grading.checking.student_rows import Vet, Vetted
 from packcore.grading.course import Course
-from packcore.grading.docket import Case, Docket
-from packcore.grading.ledger import close_ledger, open_ledger
-from packcore.grading.marks import Mark
-from packcore.grading.panel import Ask, Panel
-from packcore.grading.registry import exam_of, is_registered, register_rules
-from packcore.grading.student_rows import Vet, Vetted
 from packcore.grading.terms import ROWS_PREFIX
 from packcore.pack.pack import Pack
 

@@ -11,7 +11,7 @@ from packcore.faults import Fault, Refusal, suggestion
 from packcore.files import visible, write
 from packcore.grading.course import Course
 from packcore.grading.deadlines import VERSION_FORMAT
-from packcore.grading.homework import ROWS_SUFFIX
+from packcore.grading.homework.pile import ROWS_SUFFIX
 from packcore.grading.roster import folded
 from packcore.pack.pack import Pack
 

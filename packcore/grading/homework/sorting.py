@@ -11,9 +11,9 @@ from packcore.engine.lexing import code_of, without_comments
 from packcore.faults import suggestion
 from packcore.files import decode
 from packcore.grading.code_pages import misread_line
-from packcore.grading.relevance import Relevance
-from packcore.grading.sections import Section, sections_of, statements_in, with_definitions
-from packcore.grading.task_names import TaskNames
+from packcore.grading.homework.relevance import Relevance
+from packcore.grading.homework.sections import Section, sections_of, statements_in, with_definitions
+from packcore.grading.homework.task_names import TaskNames
 from packcore.pack.pack import Pack
 
 UNPLACED = "unplaced"

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from packcore.depot.passport import Kind, Passport, stamps
 from packcore.depot.store import Depot, Entry, Stored
 from packcore.digest import digest_bytes
+from packcore.grading.checking.docket import Docket
 from packcore.grading.course import Course
-from packcore.grading.docket import Docket
 from packcore.grading.roster import folded
-from packcore.grading.scores import TaskScore
-from packcore.grading.standings import Column, Standings
+from packcore.grading.scoring.scores import TaskScore
+from packcore.grading.scoring.standings import Column, Standings
 
 
 def store_scores(depot: Depot, course: Course, standings: Standings, everyone: bool) -> None:

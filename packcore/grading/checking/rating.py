@@ -8,8 +8,8 @@ from packcore.checks.exam import Exam
 from packcore.checks.finding import Finding
 from packcore.checks.marking import Judging, Request, mark
 from packcore.engine.workers import Workers
+from packcore.grading.checking.rules import Call
 from packcore.grading.deadlines import UNDATED
-from packcore.grading.rules import Call
 from packcore.verdict import Verdict
 
 History = tuple[tuple[str, str], ...]
@@ -32,7 +32,7 @@ class Rater:
     seconds: float
 
     def judge(self) -> Judging:
-        from packcore.grading.checker_judge import CheckerJudge
+        from packcore.grading.checking.checker_judge import CheckerJudge
 
         return CheckerJudge(self)
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from packcore.checks.finding import Finding, overall
 from packcore.digest import digest
+from packcore.grading.checking.marks import Mark, Marked
 from packcore.grading.deadlines import penalty_percent, submitted_at
-from packcore.grading.formulas import Formulas
-from packcore.grading.marks import Mark, Marked
 from packcore.grading.roster import folded
-from packcore.grading.scores import Attempt, TaskScore, tidy
+from packcore.grading.scoring.formulas import Formulas
+from packcore.grading.scoring.scores import Attempt, TaskScore, tidy
 from packcore.grading.settings import Override
 from packcore.grading.terms import ROWS_PREFIX, Terms
 from packcore.verdict import Verdict

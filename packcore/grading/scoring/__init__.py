@@ -1,0 +1,1 @@
+"""From results to scores, and to the files in `out/`."""
