@@ -23,7 +23,7 @@ from packcore.files import Source
 from packcore.grading.checking.student_rows import exam_on, finding_on
 from packcore.materialize.effects.scripts import author_bench
 from packcore.materialize.ground import ground_of
-from packcore.materialize.question import question_of
+from packcore.materialize.selects.question import question_of
 from packcore.pack.pack import Pack
 from packcore.pack.solutions import Solutions
 from packcore.pack.sweep import Database

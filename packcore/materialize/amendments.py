@@ -56,7 +56,7 @@ def refutations(
 def _search_part(
     pack: Pack, generated: Generated, texts: Sequence[str], part: int, size: int
 ) -> dict[str, Counterexample]:
-    from packcore.materialize.deep import search_part
+    from packcore.materialize.selects.deep import search_part
 
     return search_part(pack, generated, texts, part, size)
 

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 
 def generate(pack: Pack, task_id: str) -> Generated:
-    from packcore.materialize import generator
     from packcore.materialize.effects import generator as effects
     from packcore.materialize.effects import prepared
+    from packcore.materialize.selects import generator
 
     task = pack.tasks[task_id]
     if task.kind != "select":
@@ -48,7 +48,7 @@ def sql_faults(pack: Pack) -> tuple[list[Fault], list[Fault]]:
 
 def _solution_faults(pack: Pack) -> Iterator[Fault]:
     from packcore.materialize.effects.scripts import scripts_of, setup_of
-    from packcore.materialize.question import question_of
+    from packcore.materialize.selects.question import question_of
 
     for task in pack.tasks.values():
         try:
@@ -65,7 +65,7 @@ def _solution_faults(pack: Pack) -> Iterator[Fault]:
 def run_on_sample(pack: Pack, generated: Generated | None, script: str, limits: Limits, server: str | None) -> "Run":
     """Run any SQL on a copy of the pack's sample; or of a task's, as an answer to it would find that."""
     from packcore.checks.sample import run_on_rows, run_on_sample
-    from packcore.materialize.candidates import pack_sample
+    from packcore.materialize.drawing.candidates import pack_sample
     from packcore.materialize.ground import ground_of
 
     ground = ground_of(pack)

@@ -7,9 +7,9 @@ from sqlglot import exp
 from packcore.digest import digest
 from packcore.engine.facts import table_named
 from packcore.faults import Fault, Refusal
-from packcore.materialize import candidates
+from packcore.materialize.drawing import candidates
 from packcore.materialize.ground import Ground
-from packcore.materialize.search import SWEEP_SIZE
+from packcore.materialize.selects.search import SWEEP_SIZE
 from packcore.pack.materialization import QUOTA, SAMPLE, SWEEP
 from packcore.pack.pack import Pack
 from packcore.pack.sweep import Database

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from packcore.engine.schema import ForeignKey, Schema
 from packcore.exchange.dumps.links import Link
-from packcore.materialize.slices import Slicer
+from packcore.materialize.drawing.slices import Slicer
 from packcore.pack.sweep import Database
 
 MOST_ROWS = 5000

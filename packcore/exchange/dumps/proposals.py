@@ -11,7 +11,7 @@ from typing import Any
 from packcore.engine.schema import Column, Schema, Table
 from packcore.exchange.dumps.concerns import Concerns
 from packcore.exchange.dumps.links import Link, is_key, links_among
-from packcore.materialize.families import Family, family_of
+from packcore.materialize.drawing.families import Family, family_of
 from packcore.pack.domain import ColumnFacts
 from packcore.pack.sweep import Database
 

@@ -11,9 +11,9 @@ from packcore.engine.ddl.lookup import table_in
 from packcore.engine.schema import Schema, Table
 from packcore.engine.writes import WRITES
 from packcore.engine.writes.insert import listed_columns
-from packcore.materialize import candidates
+from packcore.materialize.drawing import candidates
+from packcore.materialize.drawing.repair import legal_ones
 from packcore.materialize.ground import Ground
-from packcore.materialize.repair import legal_ones
 from packcore.pack.sweep import Database
 
 _PART_ROWS = 14

@@ -10,8 +10,8 @@ from packcore.checks.normalize import Form
 from packcore.digest import digest
 from packcore.engine.inserts import inserts_of
 from packcore.faults import Fault, Refusal
-from packcore.materialize import candidates
 from packcore.materialize.checklist import checks_for
+from packcore.materialize.drawing import candidates
 from packcore.materialize.effects.choosing import Case, Chooser
 from packcore.materialize.effects.databases import drawn_for
 from packcore.materialize.effects.scripts import scripts_of

@@ -16,15 +16,16 @@ from packcore.engine.sandbox import DataError
 from packcore.engine.session import Script, State
 from packcore.engine.setup import domain_after, touches_tables
 from packcore.faults import Fault, Refusal
-from packcore.materialize import candidates, generator
 from packcore.materialize.checklist import checks_for
+from packcore.materialize.drawing import candidates
 from packcore.materialize.effects.databases import drawn_for
 from packcore.materialize.effects.scripts import author_bench, setup_of
 from packcore.materialize.ground import Ground, ground_of
-from packcore.materialize.negatives import mutants_of
 from packcore.materialize.outcomes import sweep_outcome
 from packcore.materialize.packing import Made, holds_sample, named_data, packed, variant_of
-from packcore.materialize.question import question_of
+from packcore.materialize.selects import generator
+from packcore.materialize.selects.negatives import mutants_of
+from packcore.materialize.selects.question import question_of
 from packcore.materialize.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.pack.generated import Generated
 from packcore.pack.materialization import AUTHOR, SAMPLE, SWEEP, Variant

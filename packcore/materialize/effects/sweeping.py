@@ -13,7 +13,7 @@ from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.result import Result
 from packcore.engine.schema import Schema
 from packcore.engine.session import State
-from packcore.materialize import candidates
+from packcore.materialize.drawing import candidates
 from packcore.materialize.effects.scripts import Scripts, author_bench, schema_after
 from packcore.materialize.ground import Ground
 from packcore.pack.sweep import Database

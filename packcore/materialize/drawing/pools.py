@@ -21,8 +21,8 @@ from packcore.engine.query import query_of
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, Table, quoted
 from packcore.engine.storage import insert_rows
-from packcore.materialize.edges import Weights
-from packcore.materialize.families import Family, family_of
+from packcore.materialize.drawing.edges import Weights
+from packcore.materialize.drawing.families import Family, family_of
 from packcore.pack.sweep import Row
 from packcore.verdict import Rejected
 

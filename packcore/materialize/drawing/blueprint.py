@@ -10,10 +10,10 @@ from packcore.engine.ddl.lookup import mentioned
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, ForeignKey, Schema, Table
-from packcore.materialize.families import Family, family_of, is_id
+from packcore.materialize.drawing.families import Family, family_of, is_id
+from packcore.materialize.drawing.hints import Hints
+from packcore.materialize.drawing.pools import Bond, Offer, Pool, pools_of
 from packcore.materialize.ground import Ground
-from packcore.materialize.hints import Hints
-from packcore.materialize.pools import Bond, Offer, Pool, pools_of
 from packcore.pack.sweep import Database, Row
 from packcore.verdict import Rejected, Verdict
 

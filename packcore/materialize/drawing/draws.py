@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from packcore.materialize.blueprint import Blueprint, Link, TablePlan
-from packcore.materialize.pools import Bond
+from packcore.materialize.drawing.blueprint import Blueprint, Link, TablePlan
+from packcore.materialize.drawing.pools import Bond
 from packcore.pack.sweep import Database, Row
 
 Cells = list[str | None]

@@ -11,9 +11,9 @@ from packcore.engine.batch import Batch
 from packcore.engine.query import Query
 from packcore.engine.ranking import outermost
 from packcore.engine.result import Result
-from packcore.materialize import candidates
-from packcore.materialize.cases import Case
+from packcore.materialize.drawing import candidates
 from packcore.materialize.ground import Ground
+from packcore.materialize.selects.cases import Case
 from packcore.pack.sweep import Database
 
 TRIES = 24

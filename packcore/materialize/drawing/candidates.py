@@ -7,18 +7,18 @@ from random import Random
 from sqlglot import exp
 
 from packcore.engine.schema import Column, Schema, Table
-from packcore.materialize.blueprint import Blueprint, blueprint_of, parents_first
-from packcore.materialize.conventions import Convention
-from packcore.materialize.edges import edge_values, literal_values, mixed
-from packcore.materialize.families import Family, family_of
-from packcore.materialize.generate import Style, TableDraw, draw, in_schema_order
+from packcore.materialize.drawing.blueprint import Blueprint, blueprint_of, parents_first
+from packcore.materialize.drawing.conventions import Convention
+from packcore.materialize.drawing.draws import Style, TableDraw, draw, in_schema_order
+from packcore.materialize.drawing.edges import edge_values, literal_values, mixed
+from packcore.materialize.drawing.families import Family, family_of
+from packcore.materialize.drawing.hints import Hints, hints_of
+from packcore.materialize.drawing.pools import Offer
+from packcore.materialize.drawing.realistic import language_of, realistic_values
+from packcore.materialize.drawing.repair import legal_ones
+from packcore.materialize.drawing.slices import Slicer
+from packcore.materialize.drawing.variation import merged, varied
 from packcore.materialize.ground import Ground
-from packcore.materialize.hints import Hints, hints_of
-from packcore.materialize.pools import Offer
-from packcore.materialize.realistic import language_of, realistic_values
-from packcore.materialize.repair import legal_ones
-from packcore.materialize.slices import Slicer
-from packcore.materialize.variation import merged, varied
 from packcore.pack.materialization import SAMPLE
 from packcore.pack.sweep import Database
 

@@ -10,8 +10,8 @@ from packcore.engine.batch import Batch
 from packcore.engine.legality import Rule
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.result import Result
+from packcore.materialize.drawing.remedies import Remedy, remedy_for
 from packcore.materialize.ground import Ground
-from packcore.materialize.remedies import Remedy, remedy_for
 from packcore.pack.sweep import Database
 
 _ROUNDS = 8

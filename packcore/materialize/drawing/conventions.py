@@ -6,9 +6,9 @@ from dataclasses import replace
 from sqlglot import exp
 
 from packcore.engine.schema import Column, Schema, Table
-from packcore.materialize.edges import Weights, mixed
-from packcore.materialize.families import Family, family_of
-from packcore.materialize.hints import Hints
+from packcore.materialize.drawing.edges import Weights, mixed
+from packcore.materialize.drawing.families import Family, family_of
+from packcore.materialize.drawing.hints import Hints
 
 _TRUTHS = ("0", "1")
 _YEARS = range(1901, 2156)

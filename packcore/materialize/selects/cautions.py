@@ -8,7 +8,7 @@ from sqlglot import exp
 from packcore.checks.fairness import ON_A_TIE, Question
 from packcore.engine.result import Result
 from packcore.engine.schema import Schema
-from packcore.materialize.search import Sweep
+from packcore.materialize.selects.search import Sweep
 from packcore.materialize.sources import table_of
 from packcore.pack.tasks import Task
 

@@ -12,10 +12,10 @@ from packcore.checks.fairness import Question, tells_apart
 from packcore.checks.ranked import Ranked
 from packcore.engine.batch import Batch
 from packcore.engine.result import Result
-from packcore.materialize.candidates import Nursery
-from packcore.materialize.cases import Case
+from packcore.materialize.drawing.candidates import Nursery
+from packcore.materialize.drawing.repair import legal_ones, repair_step
 from packcore.materialize.ground import Ground
-from packcore.materialize.repair import legal_ones, repair_step
+from packcore.materialize.selects.cases import Case
 from packcore.pack.sweep import Database
 
 SWEEP_SIZE = 1000

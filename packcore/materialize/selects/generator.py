@@ -11,16 +11,16 @@ from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.result import Result
 from packcore.engine.sandbox import DataError
 from packcore.faults import Fault, Refusal
-from packcore.materialize import cautions
 from packcore.materialize.checklist import checks_for
 from packcore.materialize.ground import ground_of, legal_database
-from packcore.materialize.negatives import mutants_of
 from packcore.materialize.outcomes import sweep_outcome
 from packcore.materialize.packing import Made, holds_sample, named_data, packed, variant_of
-from packcore.materialize.question import question_of
-from packcore.materialize.search import SWEEP_SIZE, Sweep, sweep_of
-from packcore.materialize.unstated import unstated_facts
-from packcore.materialize.variants import TRIES, generated_sample, most_telling, targeted
+from packcore.materialize.selects import cautions
+from packcore.materialize.selects.negatives import mutants_of
+from packcore.materialize.selects.question import question_of
+from packcore.materialize.selects.search import SWEEP_SIZE, Sweep, sweep_of
+from packcore.materialize.selects.unstated import unstated_facts
+from packcore.materialize.selects.variants import TRIES, generated_sample, most_telling, targeted
 from packcore.materialize.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.pack.generated import Generated
 from packcore.pack.materialization import (

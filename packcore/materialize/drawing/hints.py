@@ -12,7 +12,7 @@ from rstr.xeger import Xeger
 from sqlglot import exp
 
 from packcore.engine.schema import Schema, Table, View
-from packcore.materialize.periods import Period, periods_of, reads_clock
+from packcore.materialize.drawing.periods import Period, periods_of, reads_clock
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.In)
 _TESTS = (*_COMPARISONS, exp.Like, exp.ILike, exp.SimilarTo, exp.RegexpLike, exp.RegexpFullMatch, exp.Case)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from packcore.engine.schema import Column, Table
-from packcore.materialize.families import Family, family_of
+from packcore.materialize.drawing.families import Family, family_of
 from packcore.materialize.ground import Ground
 from packcore.materialize.sources import table_of
 

@@ -3,8 +3,8 @@
 from random import Random
 
 from packcore.checks.shrink import without_orphans
-from packcore.materialize.blueprint import Blueprint, TablePlan
-from packcore.materialize.generate import Palettes, Style, TableDraw, in_schema_order
+from packcore.materialize.drawing.blueprint import Blueprint, TablePlan
+from packcore.materialize.drawing.draws import Palettes, Style, TableDraw, in_schema_order
 from packcore.pack.sweep import Database, Row
 
 _STYLE = Style({}, nulls=0.1, variety=(2, 4), repeats=0.8)

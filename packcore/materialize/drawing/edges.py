@@ -9,8 +9,8 @@ from decimal import Decimal
 from uuid import UUID
 
 from packcore.engine.schema import Column
-from packcore.materialize.families import Family, family_of, is_id
-from packcore.materialize.hints import Hints, Literal
+from packcore.materialize.drawing.families import Family, family_of, is_id
+from packcore.materialize.drawing.hints import Hints, Literal
 
 Weights = dict[str, float]
 """Candidate values as text, each with how likely it is. Those that do not fit the column are dropped later."""

@@ -11,8 +11,8 @@ from faker import Faker
 from faker.decode import unidecode
 
 from packcore.engine.schema import Column, Schema, Table
-from packcore.materialize.families import Family, family_of
-from packcore.materialize.vocabulary import vocabularies
+from packcore.materialize.drawing.families import Family, family_of
+from packcore.materialize.drawing.vocabulary import vocabularies
 from packcore.pack.mistakes import Language
 
 _PEOPLE = (

@@ -1,0 +1,1 @@
+"""Draws legal databases, around what a task's SQL asks about."""
