@@ -16,8 +16,8 @@ from packcore.checks.normalize import normal_row, sort_key
 from packcore.engine.bench import bench
 from packcore.engine.ddl import schema_of
 from packcore.engine.limits import Limits
+from packcore.engine.loading import loaded
 from packcore.engine.query import prepare
-from packcore.engine.script import loaded
 from packcore.engine.session import Script, State
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected

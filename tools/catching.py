@@ -34,9 +34,9 @@ from packcore.checks.normalize import Form
 from packcore.checks.ranked import Ranked
 from packcore.engine.ddl import schema_of
 from packcore.engine.limits import Limits
+from packcore.engine.loading import loaded
 from packcore.engine.query import prepare
 from packcore.engine.result import Result
-from packcore.engine.script import loaded
 from packcore.engine.workers import Workers
 from packcore.faults import Refusal
 from packcore.files import write

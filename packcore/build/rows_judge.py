@@ -13,11 +13,11 @@ from packcore.engine import watchdog
 from packcore.engine.ddl import schema_of
 from packcore.engine.inserts import inserts_of
 from packcore.engine.legality import violations
+from packcore.engine.loading import is_plain_insert, rows_of
 from packcore.engine.parsing import Statement, parse
 from packcore.engine.query import Query, require_allowed
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Table
-from packcore.engine.script import is_plain_insert, rows_of
 from packcore.engine.session import Script, State
 from packcore.files import Source
 from packcore.grading.checking.student_rows import exam_on, finding_on

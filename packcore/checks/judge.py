@@ -20,11 +20,11 @@ from packcore.engine import watchdog
 from packcore.engine.batch import Batch, scratch
 from packcore.engine.ddl import schema_of
 from packcore.engine.inserts import inserts_of
+from packcore.engine.loading import loaded, rows_of
 from packcore.engine.query import Query, prepare
 from packcore.engine.ranking import is_ordered
 from packcore.engine.result import Result
 from packcore.engine.sandbox import Sandbox
-from packcore.engine.script import loaded, rows_of
 from packcore.pack.materialization import SWEEP, TARGETED, Check, Expected, Params, Variant
 from packcore.pack.mistakes import hint_of
 from packcore.pack.sweep import Database, unpack_sweep

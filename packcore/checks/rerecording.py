@@ -9,8 +9,8 @@ from packcore.checks.expected import record
 from packcore.checks.judge import form_of
 from packcore.checks.ranked import Ranked
 from packcore.engine.ddl import schema_of
+from packcore.engine.loading import loaded
 from packcore.engine.query import prepare
-from packcore.engine.script import loaded
 from packcore.pack.generated import Generated
 from packcore.pack.materialization import Expected, Params
 

@@ -9,8 +9,8 @@ from packcore.engine import watchdog
 from packcore.engine.bench import bench
 from packcore.engine.ddl import schema_of
 from packcore.engine.limits import AUTHOR_LIMITS, Limits
+from packcore.engine.loading import loaded
 from packcore.engine.result import Result
-from packcore.engine.script import loaded
 from packcore.engine.session import Script, State
 from packcore.extras import require_extra
 from packcore.pack.domain import Domain

@@ -8,9 +8,9 @@ from functools import cached_property
 from sqlglot import exp
 
 from packcore.engine import dialects
-from packcore.engine.commands import reread
 from packcore.engine.limits import Limits
 from packcore.engine.parsing import Statement, parse
+from packcore.engine.rereading import reread
 from packcore.engine.schema import DEFAULT_NAMESPACES, Schema
 from packcore.engine.variables import inlined
 from packcore.verdict import Rejected, Verdict

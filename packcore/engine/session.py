@@ -15,12 +15,12 @@ from sqlglot import exp
 
 from packcore.engine import ddl, dialects, watchdog
 from packcore.engine.bench import Bench
-from packcore.engine.commands import reread
 from packcore.engine.ddl.lookup import excerpt, existing, invalid, unsupported
 from packcore.engine.idioms import require_own_idiom
 from packcore.engine.limits import Limits
 from packcore.engine.migration import Migration
 from packcore.engine.parsing import Statement, parse
+from packcore.engine.rereading import reread
 from packcore.engine.result import Result
 from packcore.engine.schema import Deferral, Schema
 from packcore.engine.variables import with_values

@@ -13,9 +13,9 @@ from packcore.engine.ddl import schema_of
 from packcore.engine.facts import table_named, with_facts
 from packcore.engine.legality import Rule, rules_of, violations
 from packcore.engine.limits import AUTHOR_LIMITS
+from packcore.engine.loading import loaded
 from packcore.engine.sandbox import Instance, Sandbox
 from packcore.engine.schema import Schema
-from packcore.engine.script import loaded
 from packcore.faults import Fault, Refusal
 from packcore.files import Source
 from packcore.pack.domain import Domain

@@ -14,9 +14,9 @@ from packcore.digest import digest
 from packcore.engine.batch import Batch
 from packcore.engine.ddl import schema_of
 from packcore.engine.limits import AUTHOR_LIMITS
+from packcore.engine.loading import loaded
 from packcore.engine.query import prepare
 from packcore.engine.result import Result
-from packcore.engine.script import loaded
 from packcore.pack.domain import Domain
 from packcore.pack.generated import Generated
 from packcore.pack.materialization import SWEEP, Expected, Params

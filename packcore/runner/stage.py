@@ -16,9 +16,9 @@ from packcore.engine.ddl import schema_of
 from packcore.engine.dialects.rules import folded_as_postgres
 from packcore.engine.inserts import inserts_of
 from packcore.engine.limits import AUTHOR_LIMITS, Limits
+from packcore.engine.loading import loaded, rows_of
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, Table
-from packcore.engine.script import loaded, rows_of
 from packcore.engine.session import Script, State
 from packcore.engine.setup import domain_after
 from packcore.pack.domain import Domain

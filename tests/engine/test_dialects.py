@@ -4,9 +4,9 @@ import pytest
 
 from packcore.engine.inserts import inserts_of
 from packcore.engine.limits import Limits
+from packcore.engine.loading import loaded
 from packcore.engine.parsing import parse
 from packcore.engine.query import prepare, query_of
-from packcore.engine.script import loaded
 from packcore.verdict import Rejected, Verdict
 from tests.dialect_cases import AGREES, FOLDER, cases_of, recorded
 

@@ -8,7 +8,7 @@ from packcore.engine.bench import bench
 from packcore.engine.ddl import schema_of
 from packcore.engine.inserts import inserts_of
 from packcore.engine.limits import Limits
-from packcore.engine.script import loaded
+from packcore.engine.loading import loaded
 from packcore.engine.session import Script, State
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected

@@ -18,7 +18,7 @@ from packcore.engine.bench import bench
 from packcore.engine.ddl import schema_of
 from packcore.engine.inserts import inserts_of
 from packcore.engine.limits import AUTHOR_LIMITS
-from packcore.engine.script import rows_of
+from packcore.engine.loading import rows_of
 from packcore.engine.session import Script
 from packcore.pack.materialization import SWEEP, Check, Expected, Params, Variant
 from packcore.pack.sweep import unpack_sweep

@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from packcore.engine.commands import WRITTEN_SIZES
+from packcore.engine.rereading import WRITTEN_SIZES
 from packcore.engine.schema import Column
 
 _T = exp.DType

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from packcore.checks.exam import Exam
 from packcore.engine.batch import scratch
 from packcore.engine.limits import AUTHOR_LIMITS
+from packcore.engine.loading import rows_of
 from packcore.engine.schema import Schema
-from packcore.engine.script import rows_of
 from packcore.engine.server.tenant import loading
 from packcore.pack.materialization import SWEEP, Variant
 from packcore.pack.sweep import Database, unpack_sweep

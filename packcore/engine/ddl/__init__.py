@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from sqlglot import exp
 
-from packcore.engine.commands import reread
 from packcore.engine.ddl.alter import alter
 from packcore.engine.ddl.create import create, resolve_keys
 from packcore.engine.ddl.drop import drop
 from packcore.engine.parsing import parse
+from packcore.engine.rereading import reread
 from packcore.engine.schema import Schema
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected, Verdict

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from sqlglot import exp
 
 from packcore.engine import dialects
-from packcore.engine.commands import reread
 from packcore.engine.ddl import apply, is_idle
 from packcore.engine.ddl.create import resolve_keys
 from packcore.engine.legality import rules_of, violations
 from packcore.engine.lexing import NAME
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.parsing import parse
+from packcore.engine.rereading import reread
 from packcore.engine.sandbox import Instance, Sandbox
 from packcore.engine.schema import Schema
 from packcore.exchange.dumps.dump import Dump, Piece

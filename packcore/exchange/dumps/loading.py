@@ -11,9 +11,9 @@ from packcore.engine import storage
 from packcore.engine.inserts import inserts_of
 from packcore.engine.legality import rules_of, violations
 from packcore.engine.limits import AUTHOR_LIMITS
+from packcore.engine.loading import rows_of
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, Schema, Table, quoted, reference_to
-from packcore.engine.script import rows_of
 from packcore.exchange.dumps.dump import Chunk, Dump, Piece, Place
 from packcore.exchange.dumps.spelling import bare
 from packcore.faults import suggestion

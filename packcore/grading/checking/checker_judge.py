@@ -16,10 +16,10 @@ from packcore.checks.marking import Request
 from packcore.checks.sample import run_on_sample
 from packcore.engine import watchdog
 from packcore.engine.ddl import schema_of
+from packcore.engine.loading import loaded
 from packcore.engine.parsing import parse
 from packcore.engine.query import prepare
 from packcore.engine.result import Result
-from packcore.engine.script import loaded
 from packcore.grading.checker import Answer, Rating, Version
 from packcore.grading.checking.rating import History, Rated, Rater
 from packcore.grading.course import SETTINGS_FILE

@@ -7,11 +7,11 @@ from itertools import groupby
 from sqlglot import exp
 
 from packcore.engine import dialects, storage
-from packcore.engine.commands import reread
 from packcore.engine.ddl import is_idle
 from packcore.engine.ddl.lookup import table_in
 from packcore.engine.limits import Limits
 from packcore.engine.parsing import Statement, parse
+from packcore.engine.rereading import reread
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Schema, Table
 from packcore.engine.writes import WRITES
