@@ -1,0 +1,19 @@
+INSERT INTO films (id, title, minutes, min_age) VALUES
+  (2, 'Night Freight', 124, 16),
+  (3, 'A Winter of Bees', 97, 12),
+  (4, 'Salt Road', 141, 18),
+  (5, 'Otter and the Moon', 72, 6);
+INSERT INTO screenings (id, film_id, starts, price) VALUES
+  (2, 2, '2026-01-10 20:30:00', 11.50),
+  (3, 3, '2026-01-11 17:00:00', 9.00),
+  (4, 2, '2026-01-14 21:00:00', 11.50),
+  (5, 4, '2026-01-16 19:00:00', 10.00);
+INSERT INTO tickets (id, screening_id, seat, paid) VALUES
+  (3, 2, 40, 11.50),
+  (4, 2, 41, 11.50),
+  (5, 2, 7, NULL),
+  (6, 3, 22, 0.00),
+  (7, 4, 40, 11.50),
+  (8, 4, 58, NULL),
+  (9, 5, 33, 10.00),
+  (10, 5, 34, NULL);
