@@ -5,14 +5,14 @@ databases is not counted against them.
 """
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 
 import duckdb
 import sqlglot
 
-from packcore.checks.diff import diff
-from packcore.checks.normalize import Form
+from packcore.checks.normalize import Form, normalize
 from packcore.engine import storage
 from packcore.engine.query import prepare
 from packcore.engine.result import Result
@@ -25,14 +25,20 @@ CANNOT_RUN = (sqlite3.Error, duckdb.Error, sqlglot.errors.SqlglotError, Rejected
 class Loop:
     def __init__(self, reference: str, form: Form) -> None:
         self.form = form
-        self.expected = list(self.results(reference))
+        self.expected = [(rows, Counter(rows), self._normal(rows)) for rows in self.results(reference)]
 
-    def results(self, text: str) -> Iterator[Result]:
+    def results(self, text: str) -> Iterator[list[tuple]]:
         raise NotImplementedError
 
     def passes(self, text: str) -> bool:
-        pairs = zip(self.expected, self.results(text), strict=True)
-        return not any(diff(expected, actual, self.form) for expected, actual in pairs)
+        """Rows are normalized only where the two cheaper comparisons find a difference."""
+        return all(
+            rows == wanted or (not self.form.ordered and Counter(rows) == counted) or self._normal(rows) == normal
+            for (wanted, counted, normal), rows in zip(self.expected, self.results(text), strict=True)
+        )
+
+    def _normal(self, rows):
+        return normalize(Result((), (), rows), self.form).rows
 
 
 class WarmSqlite(Loop):
@@ -45,7 +51,7 @@ class WarmSqlite(Loop):
 
     def results(self, text):
         sql = sqlglot.transpile(text, read=self.dialect, write="sqlite")[0]
-        return (_fetched(connection.execute(sql)) for connection in self.opened())
+        return (connection.execute(sql).fetchall() for connection in self.opened())
 
     def opened(self):
         return self.connections
@@ -79,7 +85,7 @@ class DuckdbLoop(Loop):
 
     def results(self, text):
         sql = prepare(text, self.schema).sql
-        return (_fetched(cursor.execute(sql)) for cursor in self.cursors)
+        return (cursor.execute(sql).fetchall() for cursor in self.cursors)
 
     def _loaded(self, name, database):
         statements = [f"CREATE SCHEMA {name}", f"SET search_path = '{name},main'"]
@@ -115,7 +121,3 @@ def _in_sqlite(database, schema):
 
 def _affinity(type):
     return "INTEGER" if "INT" in type else "REAL" if type.startswith(("DECIMAL", "DOUBLE", "FLOAT")) else "TEXT"
-
-
-def _fetched(cursor):
-    return Result(cursor.description, (), cursor.fetchall())
