@@ -16,6 +16,7 @@ _KEYS = (
     "CASE WHEN typeof({key}) = 'DOUBLE' THEN round(TRY_CAST({key} AS DOUBLE), 9) END {direction}, "
     "CASE WHEN typeof({key}) <> 'DOUBLE' THEN {key} END {direction}"
 )
+_RANK = "sort rank"
 
 
 def outermost(tree: exp.Expr) -> exp.Expr:
@@ -35,7 +36,7 @@ def ranked(query: Query, columns: Sequence[str]) -> Query | None:
     inner = outermost(query.tree).copy()
     order = inner.args.get("order")
     if order is None:
-        return None
+        return _ranked_through(inner)
     keys, hidden = [], list[exp.Expr]()
     for ordered in order.expressions:
         positions = _positions(ordered.this, inner, columns)
@@ -59,6 +60,40 @@ def unranked(result: Result, columns: tuple[str, ...]) -> Result:
     """A ranked query's result, in order and with the ranks set apart."""
     rows = sorted(result.rows, key=lambda row: row[-1])
     return Result(columns, result.types[:-1], [row[:-1] for row in rows], [row[-1] for row in rows])
+
+
+def _ranked_through(outer: exp.Expr) -> Query | None:
+    """A query that only picks rows and columns of one sorted subquery gives them in that subquery's order."""
+    holder = _only_source(outer)
+    if holder is None or not isinstance(outer, exp.Select) or not isinstance(holder.this, exp.Select):
+        return None
+    names, alias = holder.this.named_selects, holder.args.get("alias")
+    is_named = not holder.this.is_star and len(set(names)) == len(holder.this.selects) and all(names)
+    source = ranked(Query(holder.this), names) if is_named and alias and not alias.columns else None
+    if source is None or alias is None:
+        return None
+    holder.set("this", source.tree)
+    alias.set("columns", [exp.to_identifier(name, quoted=True) for name in (*names, _RANK)])
+    if len(outer.selects) == 1 and outer.selects[0] == exp.Star():
+        return Query(outer)
+    return None if outer.is_star else Query(outer.select(exp.column(_RANK, quoted=True), copy=False))
+
+
+def _only_source(outer: exp.Expr) -> exp.Expr | None:
+    """The subquery or WITH query that it reads, if it has no other clause than WHERE, and works a row at a time."""
+    clauses = {key for key, value in outer.args.items() if value}
+    if "from_" not in clauses or not clauses <= {"with_", "expressions", "from_", "where"}:
+        return None
+    parts = [*outer.expressions, *filter(None, [outer.args.get("where")])]
+    if any(part.find(exp.AggFunc, exp.Window, exp.Query, exp.Explode, exp.Columns) for part in parts):
+        return None
+    source = outer.args["from_"].this
+    if isinstance(source, exp.Subquery):
+        return source
+    name = source.name.lower()
+    is_read_once = [table.name.lower() for table in outer.find_all(exp.Table)].count(name) == 1
+    ctes = (cte for cte in (outer.args.get("with_") or exp.With()).expressions if cte.alias.lower() == name)
+    return next(ctes, None) if is_read_once and not source.db and not source.alias_column_names else None
 
 
 def _positions(key: exp.Expr, query: exp.Expr, columns: Sequence[str]) -> list[int] | None:

@@ -1,5 +1,6 @@
 """The batched query equals a plain run on each database."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -142,3 +143,23 @@ QUERY = st.builds(
 @given(sql=QUERY)
 def test_random_queries(sql, batch):
     plain_runs_to_agree(sql, batch)
+
+
+@pytest.mark.parametrize(
+    ("sql", "is_seen"),
+    [
+        ("SELECT * FROM (SELECT id, x FROM t ORDER BY x DESC, id) AS s", True),
+        ("SELECT id + 1 FROM (SELECT id, y FROM t ORDER BY x, id LIMIT 4) AS s WHERE y > 1", True),
+        ("WITH s AS (SELECT x, count(*) AS n FROM t GROUP BY 1 ORDER BY 1) SELECT n, s.x FROM s", True),
+        ("SELECT * FROM (SELECT id FROM t) AS s", False),
+        ("SELECT DISTINCT y FROM (SELECT y FROM t ORDER BY id) AS s", False),
+        ("SELECT *, 1 FROM (SELECT id FROM t ORDER BY id) AS s", False),
+        ("SELECT sum(id) OVER (PARTITION BY x) FROM (SELECT id, x FROM t ORDER BY id) AS s", False),
+        ("WITH s AS (SELECT id FROM t ORDER BY id) SELECT s.id FROM s JOIN t USING (id)", False),
+    ],
+)
+def test_the_order_of_a_sorted_subquery_is_seen_only_where_it_lasts(sql, is_seen, batch):
+    query = replace(ranked(sql, batch), form=Form(ordered=True))
+    assert query.keeps_order == is_seen
+    for number, outcome in enumerate(query.outcomes(batch)):
+        assert outcome.rows == batch.plain(query.query, number).rows
