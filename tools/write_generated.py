@@ -11,7 +11,7 @@ COMMANDS_PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 
 
 def commands_page() -> str:
-    root = click.Context(main, info_name="packcore", terminal_width=100)
+    root = click.Context(main, info_name="packcore", terminal_width=100, **main.context_settings)
     parts = ["# Command reference", "Made from `packcore --help`. For the `doit` targets, see [Building](build.md)."]
     for name in main.list_commands(root):
         command = main.get_command(root, name)

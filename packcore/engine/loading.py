@@ -11,7 +11,7 @@ from packcore.engine.ddl import is_idle
 from packcore.engine.ddl.lookup import table_in
 from packcore.engine.limits import Limits
 from packcore.engine.parsing import Statement, parse
-from packcore.engine.rereading import reread
+from packcore.engine.rereading import reread_authored
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Schema, Table
 from packcore.engine.writes import WRITES
@@ -69,7 +69,7 @@ def _load(script: str, sandbox: Sandbox) -> None:
 
 def _run(statement: Statement, sandbox: Sandbox) -> None:
     schema = sandbox.schema
-    for tree in reread(statement, schema.dialect):
+    for tree in reread_authored(statement, schema.dialect):
         if isinstance(tree, exp.Query) and counter_calls(tree):
             _catch_up(sandbox)  # a dump's setval
         elif isinstance(tree, (*WRITES, exp.TruncateTable)):

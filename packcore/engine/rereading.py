@@ -53,6 +53,11 @@ def reread(statement: Statement, dialect: str) -> list[exp.Expr]:
         raise dialects.unreadable(text, dialect, f'"{text[:50]}"') from error
 
 
+def reread_authored(statement: Statement, dialect: str) -> list[exp.Expr]:
+    """For a schema or its rows. Such scripts open with the server's settings, which are passed over."""
+    return [] if _match(_SETTING, statement.text) else reread(statement, dialect)
+
+
 def _steps(tree: exp.Expr, text: str, dialect: str) -> Iterator[exp.Expr]:
     if _is_idle(text, dialect):
         return

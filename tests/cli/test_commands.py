@@ -71,3 +71,17 @@ def test_a_counterexample_that_was_cut_down_is_counted_anew(built_shop):
         built_shop.packcore("try", "shop", "big", "none.sql", fails=True).partition("failed: ")[2].splitlines()[0]
     )
     assert headline.endswith(" rows missing. Cut down to the rows below, 1 row missing.")
+
+
+@pytest.mark.parametrize(
+    ("dialect", "settings"),
+    [
+        ("mysql", "SET FOREIGN_KEY_CHECKS = 0; SET SQL_MODE = 'NO_AUTO_VALUE_ON_ZERO'; SET time_zone = '+00:00';"),
+        ("sqlite", "PRAGMA foreign_keys=OFF;"),
+        ("postgres", "SET datestyle = 'ISO, DMY'; SET TIME ZONE 'UTC';"),
+    ],
+)
+def test_an_authors_scripts_may_open_with_the_servers_settings(course, dialect, settings):
+    course.add_pack("p", f"{settings} CREATE TABLE t (id INTEGER PRIMARY KEY)", {}, dialect=dialect)
+    course.write("packs/p/data/sample.sql", f"{settings} INSERT INTO t VALUES (7)")
+    assert json.loads(course.packcore("query", "p", "-", "--json", stdin="SELECT id FROM t"))["rows"] == [[7]]

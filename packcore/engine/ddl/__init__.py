@@ -9,7 +9,7 @@ from packcore.engine.ddl.alter import alter
 from packcore.engine.ddl.create import create, resolve_keys
 from packcore.engine.ddl.drop import drop
 from packcore.engine.parsing import parse
-from packcore.engine.rereading import reread
+from packcore.engine.rereading import reread_authored
 from packcore.engine.schema import Schema
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected, Verdict
@@ -28,7 +28,7 @@ def _read(ddl: str, dialect: str, now: datetime, collation: str | None) -> Schem
     schema = Schema(dialect, now, collation)
     for statement in parse(ddl, dialect):
         try:
-            for tree in reread(statement, dialect):
+            for tree in reread_authored(statement, dialect):
                 is_clearing = isinstance(tree, exp.Drop) and _is_absent(tree, schema)
                 if not is_idle(tree) and not is_clearing:
                     apply(tree, schema)

@@ -12,7 +12,7 @@ from packcore.engine.legality import rules_of, violations
 from packcore.engine.lexing import NAME
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.parsing import parse
-from packcore.engine.rereading import reread
+from packcore.engine.rereading import reread_authored
 from packcore.engine.sandbox import Instance, Sandbox
 from packcore.engine.schema import Schema
 from packcore.exchange.dumps.dump import Dump, Piece
@@ -117,7 +117,7 @@ class _Keeper:
     def _tried(self, statements: list[str]) -> Schema:
         schema, dialect = self.schema.copy(), self.dump.dialect
         for statement in parse("\n;".join(statements), dialect):
-            for tree in reread(statement, dialect):
+            for tree in reread_authored(statement, dialect):
                 if not is_idle(tree):
                     apply(tree, schema)
         so_far = schema.copy()
