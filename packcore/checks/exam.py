@@ -6,7 +6,7 @@ from functools import cached_property
 from importlib.metadata import version
 
 from packcore.checks.finding import Findings
-from packcore.checks.marking import Judging, Request, mark
+from packcore.checks.marking import Judging, Request, mark_at_once
 from packcore.digest import digest
 from packcore.engine.limits import Limits
 from packcore.engine.workers import Workers
@@ -107,5 +107,5 @@ class Exam:
 def mark_texts(exam: Exam, texts: Sequence[str], workers: Workers, explain: bool = False) -> list[Findings]:
     """Every check's finding on each text."""
     requests = [Request(text, tuple(check.name for check in exam.checks), explain) for text in texts]
-    marked = {request: found for some in mark(exam, requests, workers) for request, found in some.items()}
+    marked = mark_at_once(exam, requests, workers)
     return [marked[request] for request in requests]
