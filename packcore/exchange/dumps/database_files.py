@@ -7,7 +7,9 @@ from pathlib import Path
 import duckdb
 
 from packcore.engine.schema import quoted
-from packcore.exchange.dumps.dump import MOST_ROWS, Chunk, Dump, Piece, Place, too_big
+from packcore.exchange.dumps.dump import MOST_ROWS, Binary, Chunk, Dump, Piece, Place, too_big
+from packcore.exchange.dumps.spelling import bare
+from packcore.exchange.dumps.virtual_tables import leave_out_virtual
 from packcore.pack.sweep import Row
 
 _SQLITE_OBJECTS = """
@@ -31,11 +33,12 @@ def read_sqlite(path: Path, dump: Dump) -> None:
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
             objects = database.execute(_SQLITE_OBJECTS).fetchall()
-            virtual = [name for _, name, sql in objects if sql.upper().startswith("CREATE VIRTUAL")]
+            tables = {name: sql for kind, name, sql in objects if kind == "table"}
+            virtual = leave_out_virtual(tables.values(), tables, dump)
             for kind, name, sql in objects:
-                if kind == "trigger" or name in virtual:
-                    dump.left_out["triggers" if kind == "trigger" else "virtual tables"].append(name)
-                elif not name.startswith(tuple(f"{owner}_" for owner in virtual)):
+                if kind == "trigger":
+                    dump.left_out["triggers"].append(name)
+                elif bare(name) not in virtual:
                     dump.definitions.append(Piece(Place(path), sql))
                     if kind == "table":
                         cursor = database.execute(f"SELECT * FROM {quoted(name)} LIMIT {MOST_ROWS + 1}")
@@ -68,4 +71,4 @@ def _add(dump: Dump, path: Path, table: str, columns: list[str], rows: list[Row]
 def _text(value: object) -> str | None:
     if value is None:
         return None
-    return value.hex() if isinstance(value, bytes) else str(value)
+    return Binary(value.hex()) if isinstance(value, bytes) else str(value)

@@ -17,7 +17,7 @@ from packcore.engine.sandbox import Instance, Sandbox
 from packcore.engine.schema import Schema
 from packcore.exchange.dumps.dump import Dump, Piece
 from packcore.exchange.dumps.spelling import CONSTRAINT, TableText, bare, subject_of, table_text
-from packcore.exchange.dumps.untyped import with_types
+from packcore.exchange.dumps.sqlite_types import with_types, without_blobs
 from packcore.pack.domain import Domain
 from packcore.verdict import Rejected
 
@@ -32,7 +32,8 @@ def runnable_ddl(dump: Dump) -> str:
     pieces = [piece for piece in dump.definitions if _is_needed(piece, dump)]
     keeper.offer([with_types(piece, dump) for piece in pieces] if dump.dialect == "sqlite" else pieces)
     keeper.offer_again()
-    statements = keeper.kept
+    # Only now: a CHECK that is meant for a blob has to go, and would run on a text.
+    statements = [without_blobs(sql, dump) for sql in keeper.kept] if dump.dialect == "sqlite" else keeper.kept
     if dump.dialect == "mysql" and keeper.refers_ahead:
         statements = ["SET FOREIGN_KEY_CHECKS = 0", *statements, "SET FOREIGN_KEY_CHECKS = 1"]
     return "\n".join(f"{sql};" for sql in statements)

@@ -21,6 +21,10 @@ class Place(NamedTuple):
         return Refusal(Fault(self.file, f"line {self.line}" if self.line else "", problem))
 
 
+class Binary(str):
+    """One of SQLite's blobs, in hexadecimal. Any of its columns may hold one."""
+
+
 class Piece(NamedTuple):
     """One statement."""
 

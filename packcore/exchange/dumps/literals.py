@@ -5,7 +5,7 @@ import io
 import re
 
 from packcore.engine.lexing import NAME, split
-from packcore.exchange.dumps.dump import Chunk, Piece
+from packcore.exchange.dumps.dump import Binary, Chunk, Piece
 from packcore.pack.sweep import Row
 
 _TARGET = rf"(?P<table>{NAME})\s*(?:\((?P<columns>[^()]*)\))?\s*"
@@ -73,6 +73,8 @@ def _copied_cell(cell: str) -> str | None:
 def _inserted_cell(value: re.Match[str], dialect: str) -> str | None:
     if value["bits"]:
         return str(int(value["bits"], 2))
+    if value["binary"] and dialect == "sqlite" and value["binary"].endswith("'"):
+        return Binary(value["binary"][2:-1].lower())
     if (text := value["text"]) is None:
         return value["plain"] or value["binary"]
     if dialect != "mysql":

@@ -14,7 +14,7 @@ from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.loading import rows_of
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, Schema, Table, quoted, reference_to
-from packcore.exchange.dumps.dump import Chunk, Dump, Piece, Place
+from packcore.exchange.dumps.dump import Binary, Chunk, Dump, Piece, Place
 from packcore.exchange.dumps.spelling import bare
 from packcore.faults import suggestion
 from packcore.pack.sweep import Database, Row
@@ -64,9 +64,8 @@ def _fitted(chunk: Chunk, schema: Schema, dump: Dump) -> Chunk:
 def _storable(cells: Row, column: Column, table: Table, chunk: Chunk, dump: Dump) -> Row:
     """DuckDB would round a fraction into a whole number, without a word."""
     name, kind = f"{table.key}.{column.name}", column.declared
-    if _BINARY.search(kind.this.name) and not any(column.name in key for key in table.keys):
-        dump.left_out["the binary values of"] += [name] if any(cells) else []
-        return ("" if column.not_null else None,) * len(cells)
+    if not any(column.name in key for key in (*table.keys, *(foreign.columns for foreign in table.foreign_keys))):
+        cells = _without_binary(cells, column, name, dump)
     if kind.is_type(*exp.DataType.TEMPORAL_TYPES) and any(cell and cell.startswith("0000-00") for cell in cells):
         dump.left_out["zero dates, which become NULL, in"].append(name)
         return tuple(None if cell and cell.startswith("0000-00") else cell for cell in cells)
@@ -79,6 +78,14 @@ def _storable(cells: Row, column: Column, table: Table, chunk: Chunk, dump: Dump
     if is_whole and (odd := next((cell for cell in cells if cell and not _WHOLE.fullmatch(cell)), None)):
         raise chunk.place.refusal(f'{name} is for whole numbers, but holds "{odd[:40]}". Mend it, or the type.')
     return cells
+
+
+def _without_binary(cells: Row, column: Column, name: str, dump: Dump) -> Row:
+    blank, is_binary = "" if column.not_null else None, _BINARY.search(column.declared.this.name)
+    kept = tuple(blank if is_binary or isinstance(cell, Binary) else cell for cell in cells)
+    if kept != cells:
+        dump.left_out["the binary values of"].append(name)
+    return kept
 
 
 def _list(cell: str) -> str:

@@ -8,6 +8,7 @@ from packcore.exchange.dumps.dump import Chunk, Dump, Piece
 from packcore.exchange.dumps.literals import copied, inserted
 from packcore.exchange.dumps.scanning import pieces_of
 from packcore.exchange.dumps.spelling import bare, qualified, subject_of, table_text, with_namespace
+from packcore.exchange.dumps.virtual_tables import VIRTUAL, leave_out_virtual
 from packcore.pack.domain import Dialect
 
 _SIGNS: dict[Dialect, str] = {
@@ -48,6 +49,7 @@ def read_script(text: str, path: Path, dump: Dump) -> None:
         else:
             reader.add_rows(copied(piece, rows))
     reader.merge_partitions()
+    reader.forget_virtual_tables()
 
 
 class _Reader:
@@ -56,9 +58,13 @@ class _Reader:
         self.namespace = ""
         self.parents: dict[str, str] = {}
         """Of partitions."""
+        self.virtual: list[str] = []
+        """The statements that create virtual tables. A dump writes them straight into SQLite's catalogue."""
 
     def take(self, piece: Piece) -> None:
-        if chunk := inserted(piece, self.dump.dialect):
+        if _match(r"CREATE\s+VIRTUAL\s|INSERT\s+INTO\s+sqlite_", piece.sql) and VIRTUAL.search(piece.sql):
+            self.virtual.append(piece.sql)
+        elif chunk := inserted(piece, self.dump.dialect):
             self.add_rows(chunk)
         elif _match(r"\\ir?\s|\.(read|import)\s|source\s|\\?COPY\s|LOAD\s+DATA\s", piece.sql):
             self.dump.left_out["what reads another file (give that with another --from)"].append(piece.sql[:60])
@@ -82,14 +88,19 @@ class _Reader:
         for place, content in enumerate(self.dump.contents):
             while isinstance(content, Chunk) and bare(content.table) in self.parents:
                 content = self.dump.contents[place] = content._replace(table=self.parents[bare(content.table)])
-        for partition in self.parents:
-            self._forget(partition)
+        self.dump.definitions = [one for one in self.dump.definitions if _subject(one) not in self.parents]
+
+    def forget_virtual_tables(self) -> None:
+        for name in leave_out_virtual(self.virtual, [subject_of(one.sql) for one in self.dump.definitions], self.dump):
+            self._forget(name)
 
     def _define(self, piece: Piece) -> None:
         sql = without_comments(piece.sql, self.dump.dialect, lambda comment: "" if comment[0] != "/" else " ")
         sql = re.sub(r"(?m)[ \t]+$", "", sql).strip()
         if self.dump.dialect == "duckdb":
             sql = re.sub(r"(?i)^CREATE\s+SCHEMA\s+(?!IF\s)", "CREATE SCHEMA IF NOT EXISTS ", sql)
+        if self.dump.dialect == "sqlite":
+            sql = re.sub(r"(?i)^(CREATE\s+TABLE\s+(?:IF NOT EXISTS )?)'([^']+)'", r'\1"\2"', sql)
         if self.dump.dialect == "mysql":
             sql = self._without_storage_options(sql)
         sql = re.sub(r"(?i)^CREATE\s+MATERIALIZED\s+VIEW\b", "CREATE VIEW", sql).replace(" ON ONLY ", " ON ")
@@ -107,10 +118,8 @@ class _Reader:
 
     def _forget(self, name: str) -> None:
         """mysqldump makes a stand-in for each view, and drops it before it makes the view."""
-        self.dump.definitions = [one for one in self.dump.definitions if bare(subject_of(one.sql)) != bare(name)]
-        self.dump.contents = [
-            one for one in self.dump.contents if not isinstance(one, Chunk) or bare(one.table) != bare(name)
-        ]
+        self.dump.definitions = [one for one in self.dump.definitions if _subject(one) != bare(name)]
+        self.dump.contents = [one for one in self.dump.contents if _subject(one) != bare(name)]
 
     def _set_namespace(self, name: str, piece: Piece) -> None:
         self.namespace = "" if bare(name) in ("public", "pg_catalog", "$user") else name
@@ -127,6 +136,10 @@ class _Reader:
         collation = re.search(r"(?i)\bCOLLATE\s*=?\s*(\w+_(bin|cs))\b", table.options)
         self.dump.collations.add(collation and collation[1])
         return sql.removesuffix(table.options).rstrip()
+
+
+def _subject(part: Chunk | Piece) -> str:
+    return bare(part.table if isinstance(part, Chunk) else subject_of(part.sql))
 
 
 def _match(pattern: str, sql: str) -> re.Match[str] | None:

@@ -102,13 +102,55 @@ def test_mysqldump(author):
     assert author.domain["table_docs"] == {"items": {"description": "All (new) items"}}
 
 
-@pytest.mark.parametrize("as_text", [False, True])
-def test_sqlite(author, as_text):
-    with closing(sqlite3.connect("shop.db")) as database:
-        database.executescript(SCRIPT + "CREATE TRIGGER t AFTER INSERT ON items BEGIN SELECT 1; DELETE FROM items; END")
-        author.write("shop.sql", "\n".join(["PRAGMA foreign_keys=OFF;", *database.iterdump()]))
-    assert "Left out triggers: t." in author.init("--from", "shop.sql" if as_text else "shop.db")
+@pytest.fixture(params=["shop.db", "shop.sql"])
+def from_sqlite(request, author):
+    """Starts a pack from the database that a script makes: from its file, and from its dump."""
+
+    def start(script, *options):
+        with closing(sqlite3.connect("shop.db")) as database:
+            database.executescript(script)
+            author.write("shop.sql", "\n".join(["PRAGMA foreign_keys=OFF;", *database.iterdump()]))
+        output = author.init("--from", request.param, *options)
+        assert "Still to mend" not in output, output
+        return output
+
+    return start
+
+
+def test_sqlite(author, from_sqlite):
+    trigger = "CREATE TRIGGER t AFTER INSERT ON items BEGIN SELECT 1; DELETE FROM items; END"
+    assert "Left out triggers: t." in from_sqlite(SCRIPT + trigger)
     assert_holds_the_shop(author, "sqlite")
+
+
+def test_a_virtual_table_takes_its_shadows_along_and_no_other_table(author, from_sqlite):
+    output = from_sqlite("""
+        CREATE VIRTUAL TABLE docs USING fts5(body); INSERT INTO docs VALUES ('one');
+        CREATE VIRTUAL TABLE "old docs" USING fts4(body); INSERT INTO "old docs" VALUES ('two');
+        CREATE VIRTUAL TABLE spots USING rtree(id, west, east); INSERT INTO spots VALUES (1, 2, 3);
+        CREATE TABLE docs_tags (id INTEGER PRIMARY KEY, tag TEXT); INSERT INTO docs_tags VALUES (1, 'new');""")
+    assert "Left out virtual tables: docs, old docs, spots." in output
+    assert "Read 1 table" in output
+    assert author.rows == {"docs_tags": [("1", "new")]}
+
+
+def test_a_database_with_blobs_makes_a_pack_that_grades(author, from_sqlite):
+    script = """
+        CREATE TABLE people (id BLOB PRIMARY KEY CHECK (length(id) = 2), photo BLOB NOT NULL, scan, note BLOB);
+        CREATE TABLE visits (id INTEGER PRIMARY KEY, person BLOB NOT NULL REFERENCES people (id));
+        INSERT INTO people VALUES (x'00ff', x'89', x'12', 'words'); INSERT INTO visits VALUES (1, x'00ff');"""
+    reference = "SELECT v.id FROM visits v JOIN people p ON p.id = v.person WHERE p.scan IS NULL"
+    output = from_sqlite(script, "--answers", author.write("answers.sql", f"-- 1. Not scanned\n{reference}"))
+    assert "Left out the binary values of: people.photo, people.scan." in output
+    assert author.rows == {"people": [("00ff", "", None, "words")], "visits": [("1", "00ff")]}
+    author.packcore("try", "new", "t1", "packs/new/solutions/t1.sql")
+
+
+def test_a_binary_key_stays_in_the_rows_that_refer_to_it(author):
+    author.start("""CREATE TABLE `people` (`id` varbinary(16) PRIMARY KEY) ENGINE=InnoDB;
+        CREATE TABLE `visits` (`person` varbinary(16) NOT NULL, FOREIGN KEY (`person`) REFERENCES `people` (`id`));
+        INSERT INTO `people` VALUES (0x00FF); INSERT INTO `visits` VALUES (0x00FF);""")
+    assert author.rows["visits"] == author.rows["people"]
 
 
 def test_phpmyadmin_adds_keys_afterwards_and_a_dropped_table_takes_its_rows(author):
