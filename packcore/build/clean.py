@@ -45,13 +45,13 @@ def derived(course: Course, dryrun: bool) -> None:
 
 
 def _leftover_files(course: Course) -> Iterator[Path]:
+    from packcore.runner.bundle import leftover_bundles
+
     for folder in visible(course.root / "packs"):
         if folder.name not in course.unreadable:
             pack = course.packs.get(folder.name)
             yield from leftovers(folder, list(pack.tasks) if pack else None)
-    for bundle in visible(course.root / OUT_FOLDER / "bundles"):
-        if bundle.name not in course.packs and bundle.name not in course.unreadable:
-            yield from sorted(filter(Path.is_file, bundle.rglob("*")))
+    yield from leftover_bundles(course)
 
 
 def _remove(path: Path, top: Path) -> None:

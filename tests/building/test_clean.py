@@ -67,6 +67,19 @@ def test_a_mistyped_source_has_no_orphans(full, name):
     assert full.cleaned() == set()
 
 
+@pytest.mark.parametrize("delete", [without_task, without_pack])
+def test_a_bundle_goes_with_any_of_its_tasks(built, delete):
+    built.doit("bundle:shop")
+    bundled = set(built.snapshot("out/bundles"))
+    built.edit_task("shop", "big", statement="Reworded.")
+    assert built.cleaned() == set()
+    delete(built)
+    assert bundled <= built.cleaned("--dry-run")
+    assert set(built.snapshot("out/bundles")) == bundled
+    built.cleaned()
+    assert not (built.root / "out/bundles").exists()
+
+
 def test_a_failed_clean_exits_non_zero(built):
     without_task(built)
     built.remove("packs/shop/migrations/tasks/big/sample.sql")
