@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from packcore.digest import digest
 from packcore.engine.facts import table_named
-from packcore.faults import Fault, Refusal
+from packcore.faults import Refusal
 from packcore.materialize.drawing import candidates
 from packcore.materialize.ground import Ground
 from packcore.materialize.selects.search import SWEEP_SIZE
@@ -31,26 +31,25 @@ def wished(
     pack: Pack, task: Task, ground: Ground, trees: Sequence[exp.Expr], has_sample: bool, tries: int = 8
 ) -> Iterator[tuple[str, str, int, list[Database]]]:
     """Each named variant's id, kind and seed, with databases to choose it from. Sizes are those before the setup."""
-    for wish in (wish for wish in wishes_for(task, pack.solutions[task.id]) if wish.id != SWEEP):
-        if wish.id == SAMPLE and has_sample:
-            raise _refusal(pack, task, SAMPLE, "The sample is data/sample.sql, and is not generated. Remove this.")
+    for id, wish in wishes_for(pack, task).items():
+        if id == SWEEP:
+            continue
+        if id == SAMPLE and has_sample:
+            raise wish.refusal("The sample is data/sample.sql, and is not generated. Remove this.")
         try:
-            quotas = {table_named(name, ground.schema).key: count for name, count in wish.quotas.items()}
+            quotas = {table_named(name, ground.schema).key: count for name, count in wish.variant.quotas.items()}
         except Rejected as rejected:
-            raise _refusal(pack, task, wish.id, rejected.message) from rejected
-        seed, kind = seed_of(pack, task, wish.id), SAMPLE if wish.id == SAMPLE else QUOTA
-        yield wish.id, kind, seed, candidates.realistic(ground, trees, seed, tries, quotas)
+            raise wish.refusal(rejected.message) from rejected
+        seed, kind = seed_of(pack, task, id), SAMPLE if id == SAMPLE else QUOTA
+        yield id, kind, seed, candidates.realistic(ground, trees, seed, tries, quotas)
 
 
 def unmet_wish(pack: Pack, task: Task, variant: str) -> Refusal:
     problem = "No legal database of this size was found on which the task has one answer."
-    return _refusal(pack, task, variant, f"{problem} Check the sizes against the keys, the facts and the fixed tables.")
+    step = "Check the sizes against the keys, the facts and the fixed tables."
+    return wishes_for(pack, task)[variant].refusal(f"{problem} {step}")
 
 
 def _wish(pack: Pack, task: Task, variant: str) -> VariantWish:
-    wishes = wishes_for(task, pack.solutions[task.id])
-    return next((wish for wish in wishes if wish.id == variant), VariantWish(id=variant))
-
-
-def _refusal(pack: Pack, task: Task, variant: str, problem: str) -> Refusal:
-    return Refusal(Fault(pack.folder / "tasks.json", f"[{task.id}].variants[{variant}]", problem))
+    wish = wishes_for(pack, task).get(variant)
+    return wish.variant if wish else VariantWish(id=variant)
