@@ -1,6 +1,8 @@
 """What workers do for an author. The engine is imported only there."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from statistics import mode
 from typing import TYPE_CHECKING
 
 from packcore.checks.exam import Exam
@@ -8,7 +10,8 @@ from packcore.engine.limits import Limits
 from packcore.engine.workers import until_job_ends
 from packcore.faults import Fault, Refusal
 from packcore.pack.domain import Domain
-from packcore.pack.generated import Generated, is_only_copy
+from packcore.pack.generated import Generated, fresh_generated, is_only_copy
+from packcore.pack.materialization import SAMPLE
 from packcore.pack.pack import Pack
 
 if TYPE_CHECKING:
@@ -69,9 +72,21 @@ def run_on_sample(pack: Pack, generated: Generated | None, script: str, limits: 
     from packcore.materialize.ground import ground_of
 
     ground = ground_of(pack)
-    if generated:
+    if generated := generated or _with_usual_sample(pack):
         return run_on_sample(Exam(pack.domain, generated, limits, server), script)
     return run_on_rows(pack.domain, pack_sample(ground), script, limits, server=server)
+
+
+def _with_usual_sample(pack: Pack) -> Generated | None:
+    """A pack that was materialized elsewhere has only its tasks' samples. This has the one that most share."""
+    by_task = {}
+    for task in pack.tasks.values():
+        if SAMPLE not in pack.data and not task.setup and is_only_copy(pack, task.id):
+            with suppress(Refusal):
+                by_task[task.id] = fresh_generated(pack, task.id)
+    samples = {id: one.sample.text for id, one in by_task.items() if one.sample.text.strip()}
+    usual = mode(samples.values()) if samples else None
+    return next((by_task[id] for id, text in samples.items() if text == usual), None)
 
 
 def disagreement(exam: Exam) -> str | None:

@@ -37,7 +37,7 @@ def moved_outcomes(domain: Domain, generated: Generated) -> list[str]:
     materialization, schema = generated.materialization, schema_of(exam.prepared.domain)
     query = prepare(materialization.solution_sql, schema)
     params = next((check.params for check in materialization.checks if check.compares_results), Params())
-    shape = loaded(generated.data[materialization.sample.id].text, schema, AUTHOR_LIMITS).run(query)
+    shape = loaded(generated.sample.text, schema, AUTHOR_LIMITS).run(query)
     reference = Ranked(query, shape, form_of(params, query))
     moved = []
     for variant in materialization.variants:

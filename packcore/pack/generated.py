@@ -35,6 +35,10 @@ class Generated:
     materialization: Materialization
     data: dict[str, Source]
 
+    @property
+    def sample(self) -> Source:
+        return self.data[self.materialization.sample.id]
+
     @cached_property
     def data_hashes(self) -> dict[str, str]:
         return {

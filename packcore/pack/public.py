@@ -95,7 +95,7 @@ def _public_task(pack: Pack, task: Task, generated: Generated | None) -> PublicT
     asked = _as_checked(task, checks)
     names = recorded and recorded.result_columns and (asked.result.columns or plain_names(recorded.result_columns))
     expected = recorded and _only(recorded, _EXPECTED, result_columns=names)
-    sample = generated.data[made.sample.id].text
+    sample = generated.sample.text
     return PublicTask(task=asked, sample=sample, is_set_up=task.kind == "select", expected=expected, checks=checks)
 
 

@@ -3,9 +3,9 @@
 import csv
 import io
 import textwrap
-from collections import Counter
 from collections.abc import Iterator
 from importlib.resources import files
+from statistics import mode
 from typing import NamedTuple
 
 from packcore.checks.finding import Table
@@ -37,9 +37,9 @@ class Entry(NamedTuple):
 def handout_of(public: PublicPack, limits: Limits) -> dict[str, str]:
     """By path. This loads the samples, so it runs in a worker."""
     entries = [_entry(public.domain, one, limits) for one in public.tasks.values()]
-    samples = Counter(one.sample for one in public.tasks.values() if not one.task.setup)
+    samples = [one.sample for one in public.tasks.values() if one.sample.strip() and not one.task.setup]
     plain = Task(id="sample", kind="select", statement="")
-    usual = PublicTask(task=plain, sample=max(samples, key=samples.__getitem__, default=""), expected=None, checks=())
+    usual = PublicTask(task=plain, sample=mode(samples or [""]), expected=None, checks=())
     outline = outline_of(public.domain, usual, limits)
     styles = render("theme.css", "en", theme=public.theme)
     styles += files(__package__).joinpath("static/sheet.css").read_text(encoding="utf-8")

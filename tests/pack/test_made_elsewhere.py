@@ -91,6 +91,20 @@ def test_its_bundle_checks_answers_and_holds_no_sealed_row(course):
     assert "failed" in bundle.packcore("try", "p", "big", str(course.write("a.sql", f"{BIG} DESC")), fails=True)
 
 
+def test_a_query_runs_on_its_own_sample_and_so_does_one_in_its_bundle(course):
+    def ids(where):
+        query = course.write("q.sql", "SELECT id FROM orders ORDER BY id")
+        return json.loads(where.packcore("query", "p", str(query), "--json"))["rows"]
+
+    course.packcore("approve", "p")
+    course.doit("bundle:p")
+    assert ids(course) == ids(Course(course.root / "out/bundles/p")) == [[1], [2], [3]]
+    course.write("packs/p/materializations/big.json", "((")
+    assert ids(course) == [[1], [2], [3]]
+    course.write("packs/p/data/sample.sql", "INSERT INTO orders VALUES (9, 1, NULL)")
+    assert ids(course) == [[9]]
+
+
 def test_data_that_does_not_load_is_named_and_is_nobodys_zero(course):
     course.write("packs/p/migrations/tasks/big/001_edge.sql", "INSERT INTO nowhere VALUES (1)")
     course.write("homework/p/ann/big.sql", BIG)
