@@ -1,7 +1,10 @@
 """The one way to add to `homework/`: whole files, safely on disk, and never over a version that is there."""
 
+import errno
+import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
 
 from filelock import FileLock
@@ -48,9 +51,12 @@ def hand_in(
         other_form = (_as_spelled(folder, name) for folder in ([own] if at else filter(Path.is_dir, visible(own))))
         if not is_rows and (clash := next(filter(Path.exists, other_form), None)):
             raise Refusal(Fault(clash, "", "A task cannot have both dated and undated answers. Move or remove this."))
-        if not own.exists():
+        new = [path, *takewhile(lambda folder: not folder.exists(), path.parents)]
+        if own in new:
             _make_folder(own)
         write(path, content)
+        for entry in new:
+            _sync(entry.parent)
     return path
 
 
@@ -82,6 +88,19 @@ def _make_folder(own: Path) -> None:
     own.mkdir(parents=True)
     listing.names[folded(own.name)] = own.name
     listing.changed_at = own.parent.stat().st_mtime_ns
+
+
+def _sync(folder: Path) -> None:
+    """A power cut can lose a file that is on disk, until its name is too. Windows and some shares have no such call."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EINVAL, errno.ENOTSUP):
+            raise OSError(error.errno, error.strerror, folder.as_posix()) from error
 
 
 def _as_spelled(folder: Path, name: str) -> Path:
