@@ -1,6 +1,7 @@
 """Puts the site on a port."""
 
 import logging
+import signal
 import socket
 from contextlib import suppress
 
@@ -40,5 +41,7 @@ def serve(practice: Practice, host: str, port: int) -> None:
         proxy_headers=False,
         server_header=False,
     )
+    # uvicorn raises the signal again once it has stopped. By default that ends the process before it has cleaned up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

@@ -1,6 +1,7 @@
 """The site beside a course that changes, and a site that is killed."""
 
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
@@ -175,3 +176,12 @@ def test_no_acknowledged_submission_is_lost_when_the_server_is_killed(canaries):
         assert canaries.read(f"homework/shop/{student}/{version}/big.sql") == text
     canaries.doit()
     assert {canaries.verdicts()[student, "big"] for student, _ in acknowledged} == {"passed"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without telling it")
+def test_a_server_that_is_told_to_stop_cleans_up_after_its_workers(canaries):
+    with serving(canaries) as site:
+        assert site.visitor().run("big", BIG)["verdict"] == "passed"
+        site.process.terminate()
+        assert site.process.wait() == 0
+        assert "leaked" not in site.log
