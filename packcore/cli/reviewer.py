@@ -56,6 +56,9 @@ class Reviewer:
         self._note("Run `doit` to grade again. To undo this, delete that file.")
 
     def _review(self, task: str, most: int, depth: int, add: bool) -> None:
+        if not self.course.needs_data(self.pack, task):
+            self._note(f"{task} is marked by hand, and has no reference to review it by.\n")
+            return
         exam, answers = exam_of(self.course, self.pack, task), self._answers(task)
         grouping = grouped(exam, answers, self.course.workers)
         self._show(

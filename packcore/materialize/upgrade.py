@@ -38,6 +38,8 @@ def _upgraded(pack: Pack, task_id: str, workers: Workers) -> str:
             problem = f"It moved, and cannot be rebuilt. Copy solution_sql to solutions/{task_id}.sql."
             raise Refusal(*(Fault(materialization_path(pack.folder, task_id), f"expected.{v}", problem) for v in moved))
         return "made elsewhere and left as it is; no expected outcome moved"
+    if pack.solutions[task_id].reference is None:
+        return "it has no reference, and nothing to rebuild"
     old: Generated | None = None
     moved = []
     with suppress(Refusal, Rejected):
