@@ -17,6 +17,7 @@ from packcore.grading.course import Course
 from packcore.grading.homework.handing_in import homework_lock
 from packcore.grading.homework.pile import Homework, read_pile
 from packcore.grading.homework.sorting import UNPLACED, Sorted, Sorter
+from packcore.grading.roster import folded
 from packcore.pack.pack import Pack
 
 
@@ -54,10 +55,10 @@ def import_submissions(course: Course, pack: Pack, source: Path, choices: Choice
     with homework_lock(course):
         held: dict[str, list[Homework]] = defaultdict(list)
         for homework in read_pile(course, pack).homeworks:
-            held[homework.student.casefold()].append(homework)
+            held[folded(homework.student)].append(homework)
         for student, submissions in _by_student(delivery, course, account).items():
             try:
-                folder = StudentFolder(course, pack, student, held[student.casefold()], choices.is_dry)
+                folder = StudentFolder(course, pack, student, held[folded(student)], choices.is_dry)
                 for submission in submissions:
                     _Placing(folder, sorter, choices.supersede, account).place(submission)
                 folder.close()

@@ -151,3 +151,10 @@ def test_a_students_name_cannot_steer_the_terminal(teacher):
     metadata = 'submission_1:\n  :submitters:\n  - :name: "Eve\\e]0;title\\a"\n'
     output = teacher.run({"submission_metadata.yml": metadata, "submission_1/t1.sql": "SELECT 1"}, code=1)
     assert r"Eve\x1b]0;title\x07: No student has this name" in output
+
+
+def test_a_newer_answer_joins_a_folder_whose_accents_the_file_system_has_taken_apart(teacher):
+    (teacher.root / "roster.csv").unlink()
+    teacher.write("homework/shop/Rene\u0301/t1.sql", A)
+    teacher.run({"Ren\u00e9/t1.sql": B}, "--supersede", *JANUARY)
+    assert sorted(teacher.homework().values()) == [A, B]
