@@ -127,7 +127,7 @@ def _running_rules(schema: Schema, path: Path) -> list[Rule]:
         try:
             sandbox.run(rule.query)
         except Rejected as rejected:
-            faults.append(Fault(path, rule.name or "columns", f"It does not run: {rejected} Mend it."))
+            faults.append(Fault(path, rule.name or "columns", does_not_run(rejected)))
     if faults:
         raise Refusal(*faults)
     return rules

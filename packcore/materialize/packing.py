@@ -6,9 +6,9 @@ from typing import NamedTuple
 from packcore.files import Source
 from packcore.materialize.ground import Ground
 from packcore.pack.generated import Generated, variant_path
-from packcore.pack.materialization import AUTHOR, SAMPLE, Check, Expected, Materialization, Negative, Variant
+from packcore.pack.materialization import AUTHOR, SAMPLE, SWEEP, Check, Expected, Materialization, Negative, Variant
 from packcore.pack.pack import Pack
-from packcore.pack.sweep import Database
+from packcore.pack.sweep import Database, pack_sweep
 from packcore.pack.tasks import Task
 
 
@@ -22,14 +22,20 @@ def variant_of(id: str, kind: str, seed: int | None, database: Database) -> Vari
     return Variant(id=id, kind=kind, seed=seed, quotas={key: len(rows) for key, rows in database.items()})
 
 
+def made_sweep(seed: int, databases: Sequence[Database], expected: Expected) -> Made:
+    variant = Variant(id=SWEEP, kind=SWEEP, seed=seed, quotas={"databases": len(databases)})
+    return Made(variant, pack_sweep(databases), expected)
+
+
 def holds_sample(made: Sequence[Made]) -> bool:
     return any(one.variant.kind == SAMPLE for one in made)
 
 
-def named_data(pack: Pack, ground: Ground) -> Iterator[tuple[str, str, Source]]:
-    """The author's files, the sample first: each one's variant id, its name, and its text."""
+def named_data(pack: Pack, ground: Ground) -> Iterator[tuple[str, str, Database, Source]]:
+    """The author's files, the sample first: each one's variant id and kind, its rows, and its text."""
     for name in sorted(ground.authored, key=lambda name: name != SAMPLE):
-        yield SAMPLE if name == SAMPLE else f"{AUTHOR}-{name}", name, pack.data[name]
+        id, kind = (SAMPLE, SAMPLE) if name == SAMPLE else (f"{AUTHOR}-{name}", AUTHOR)
+        yield id, kind, ground.authored[name], pack.data[name]
 
 
 def packed(

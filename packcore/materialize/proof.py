@@ -36,12 +36,10 @@ def sifted(pack: Pack, exam: Exam, workers: Workers) -> Generated:
     for claim, finding in _tried(pack, exam, workers):
         if claim.negative and finding.verdict == Verdict.FAILED:
             negatives.append(claim.negative)
-        elif not claim.negative or not is_mutant(claim.negative.label):
+        elif not claim.negative or not is_mutant(claim.negative.label) or finding.verdict == Verdict.INTERNAL:
             faults += _faults(claim, finding)
         elif finding.verdict == Verdict.PASSED:
             survivors.append(claim.negative)
-        elif finding.verdict == Verdict.INTERNAL:
-            faults += _faults(claim, finding)
     if faults:
         raise Refusal(*faults)
     sorted_out = {"negatives": tuple(negatives), "survivors": tuple(survivors)}

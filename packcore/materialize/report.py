@@ -48,7 +48,7 @@ def report_of(pack: Pack) -> str:
 def report_hash(pack: Pack) -> str:
     """Of all that the report is made from, which is quicker to work out than the report."""
     tasks = [(task.hash_without(), pack.solutions[task.id].hash) for task in pack.tasks.values()]
-    made = [Source.read(path).hash for path in visible(pack.folder / "materializations")]
+    made = [Source.read(path).hash for path in visible(pack.folder / "materializations") if path.is_file()]
     data = [source.hash for source in pack.data.values()]
     return digest(
         [Source.read(_TEMPLATE).hash, pack.domain.hash_without(), tasks, made, data, list(map(str, pack.strays))]

@@ -17,12 +17,12 @@ from packcore.materialize.effects.databases import drawn_for
 from packcore.materialize.effects.scripts import scripts_of
 from packcore.materialize.effects.sweeping import view_sweep
 from packcore.materialize.ground import Ground, ground_of
-from packcore.materialize.packing import Made, named_data, packed, variant_of
+from packcore.materialize.packing import Made, made_sweep, named_data, packed, variant_of
 from packcore.materialize.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.pack.generated import Generated
-from packcore.pack.materialization import AUTHOR, SAMPLE, SWEEP, TARGETED, Check, Expected, Params, Variant
+from packcore.pack.materialization import SAMPLE, SWEEP, TARGETED, Check, Expected, Params, Variant
 from packcore.pack.pack import Pack
-from packcore.pack.sweep import Database, pack_sweep
+from packcore.pack.sweep import Database
 from packcore.pack.tasks import CheckType, Task
 
 _VARIANTS = {"dml": 10, "ddl": 3}
@@ -63,12 +63,12 @@ class _Generator:
         return packed(self.pack, self.task, made, checks, self.warnings, self.chooser.mutants)
 
     def _authored(self) -> Iterator[_Named]:
-        for id, name, source in named_data(self.pack, self.ground):
-            case = self.chooser.case(self.ground.authored[name], generated=False)
+        for id, kind, database, source in named_data(self.pack, self.ground):
+            case = self.chooser.case(database, generated=False)
             if isinstance(case, str):
                 self.warnings.append(f"data/{source.path.name} is not used for this task: on it, {case}.")
             else:
-                yield _Named(id, SAMPLE if id == SAMPLE else AUTHOR, None, case, source.text)
+                yield _Named(id, kind, None, case, source.text)
 
     def _generated(self, has_sample: bool) -> list[_Named]:
         named = []
@@ -134,8 +134,7 @@ class _Generator:
     def _sweep(self, sample: Case) -> Iterator[Made]:
         seed, size = seed_of(self.pack, self.task, SWEEP), sweep_size(self.pack, self.task)
         if databases := view_sweep(self.scripts, self.ground, sample.goal.start, seed, size):
-            variant = Variant(id=SWEEP, kind=SWEEP, seed=seed, quotas={"databases": len(databases)})
-            yield Made(variant, pack_sweep(databases), Expected(result_hash=digest(databases)))
+            yield made_sweep(seed, databases, Expected(result_hash=digest(databases)))
 
 
 def _checks(task: Task, variants: Sequence[Variant], tables: Collection[str], numbered: list[str]) -> Iterator[Check]:

@@ -5,12 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from packcore.checks.expected import record
-from packcore.checks.fairness import Question
-from packcore.engine.batch import scratch
 from packcore.engine.ddl import schema_of
-from packcore.engine.inserts import inserts_of
-from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.result import Result
 from packcore.engine.sandbox import DataError
 from packcore.engine.session import Script, State
@@ -22,15 +17,16 @@ from packcore.materialize.effects.databases import drawn_for
 from packcore.materialize.effects.scripts import author_bench, setup_of
 from packcore.materialize.ground import Ground, ground_of
 from packcore.materialize.outcomes import sweep_outcome
-from packcore.materialize.packing import Made, holds_sample, named_data, packed, variant_of
+from packcore.materialize.packing import Made, holds_sample, made_sweep, named_data, packed
 from packcore.materialize.selects import generator
 from packcore.materialize.selects.negatives import mutants_of
 from packcore.materialize.selects.question import question_of
+from packcore.materialize.selects.variants import named
 from packcore.materialize.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.pack.generated import Generated
-from packcore.pack.materialization import AUTHOR, SAMPLE, SWEEP, Variant
+from packcore.pack.materialization import SAMPLE, SWEEP
 from packcore.pack.pack import Pack
-from packcore.pack.sweep import Database, pack_sweep
+from packcore.pack.sweep import Database
 from packcore.pack.tasks import Task
 
 _ROUNDS = 2
@@ -68,9 +64,9 @@ class _Generator:
         return packed(self.pack, self.task, made, checks, self.warnings, list(mutants_of(self.question)))
 
     def _authored(self) -> Iterator[Made]:
-        for id, name, source in named_data(self.pack, self.ground):
-            if cases := self._cases([self.ground.authored[name]], generated=False):
-                yield _named(id, SAMPLE if id == SAMPLE else AUTHOR, None, cases[0][0], self.question)
+        for id, kind, database, source in named_data(self.pack, self.ground):
+            if cases := self._cases([database], generated=False):
+                yield named(self.question, id, kind, None, cases[0][0])
             else:
                 problem = "the setup or the reference fails on it"
                 self.warnings.append(f"data/{source.path.name} is not used for this task: {problem}.")
@@ -80,7 +76,7 @@ class _Generator:
             cases = self._cases(databases)
             if not cases:
                 raise unmet_wish(self.pack, self.task, id)
-            yield _named(id, kind, seed, cases[0][0], self.question)
+            yield named(self.question, id, kind, seed, cases[0][0])
 
     def _swept(self, has_sample: bool) -> Iterator[Made]:
         seed, size, cases = seed_of(self.pack, self.task, SWEEP), sweep_size(self.pack, self.task), list[Case]()
@@ -91,11 +87,10 @@ class _Generator:
         if not has_sample:
             own = seed_of(self.pack, self.task, SAMPLE)
             public = [candidates.pack_sample(self.ground), *candidates.realistic(self.ground, self.trees, own, 12)]
-            yield from (_named(SAMPLE, SAMPLE, own, rows, self.question) for rows, _ in self._cases(public)[:1])
+            yield from (named(self.question, SAMPLE, SAMPLE, own, rows) for rows, _ in self._cases(public)[:1])
         if cases:
             databases, answers = zip(*sorted(cases, key=lambda case: not case[1].rows)[:size], strict=True)
-            variant = Variant(id=SWEEP, kind=SWEEP, seed=seed, quotas={"databases": len(databases)})
-            yield Made(variant, pack_sweep(databases), sweep_outcome(answers, self.question.reference.form))
+            yield made_sweep(seed, databases, sweep_outcome(answers, self.question.reference.form))
 
     def _cases(self, databases: list[Database], generated: bool = True) -> list[Case]:
         """What the setup makes of each database, if the task has one answer there. Those with rows in it come first."""
@@ -111,10 +106,3 @@ def _set_up(databases: list[Database], setup: Script, ground: Ground) -> Iterato
         with suppress(DataError):
             state = setup.run(State.of(schema, database), author_bench(schema)).state
             yield {key: state.rows[key] for key in state.schema.tables if state.rows.get(key)}
-
-
-def _named(id: str, kind: str, seed: int | None, database: Database, question: Question) -> Made:
-    sandbox = scratch(question.schema, AUTHOR_LIMITS)
-    sandbox.fill(database)
-    expected = record(question.reference.run(sandbox), question.reference.form)
-    return Made(variant_of(id, kind, seed, database), inserts_of(database, question.schema).encode(), expected)

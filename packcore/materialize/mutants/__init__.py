@@ -22,7 +22,6 @@ from packcore.materialize.mutants import (
     windows,
 )
 from packcore.materialize.mutants.edit import Edit
-from packcore.pack.mistakes import mutant_hint
 
 # Where two mutants behave alike, the earlier one names the mistake: so the more telling families come first.
 _FAMILIES = (
@@ -44,7 +43,6 @@ _FAMILIES = (
 class Mutant(NamedTuple):
     label: str
     """Unique among a statement's mutants. `packcore.pack.mistakes` gives its hint in either language."""
-    hint: str
     tree: exp.Expr
     """In the pack's dialect. It may be invalid, or mean the same as the original: only running it tells."""
 
@@ -62,7 +60,7 @@ def mutants(tree: exp.Expr, schema: Schema) -> Iterator[Mutant]:
                 seen.add(sql)
                 label = f"{edit.mistake}:{edit.subject}"
                 labels[label] += 1
-                yield Mutant(label if labels[label] == 1 else f"{label}#{labels[label]}", mutant_hint(label), mutated)
+                yield Mutant(label if labels[label] == 1 else f"{label}#{labels[label]}", mutated)
 
 
 def _applied(edit: Edit, tree: exp.Expr, place: int) -> exp.Expr:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from packcore.checks.fairness import ON_A_TIE, Question
-from packcore.engine.result import Result
 from packcore.engine.schema import Schema
 from packcore.materialize.selects.search import Sweep
 from packcore.materialize.sources import table_of
+from packcore.pack.materialization import Expected
 from packcore.pack.tasks import Task
 
 _ASKS_FOR_ORDER = re.compile(
@@ -33,8 +33,8 @@ def of_reference(task: Task, question: Question) -> Iterator[str]:
         )
 
 
-def of_sample(answer: Result) -> Iterator[str]:
-    if not answer.rows:
+def of_sample(expected: Expected) -> Iterator[str]:
+    if not expected.result_rows:
         yield "The reference returns no rows on the sample, so students have nothing to compare with."
 
 

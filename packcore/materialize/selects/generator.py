@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from packcore.checks.expected import record
 from packcore.checks.ranked import Ranked
 from packcore.engine.batch import scratch
-from packcore.engine.inserts import inserts_of
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.result import Result
 from packcore.engine.sandbox import DataError
@@ -14,24 +12,18 @@ from packcore.faults import Fault, Refusal
 from packcore.materialize.checklist import checks_for
 from packcore.materialize.ground import ground_of, legal_database
 from packcore.materialize.outcomes import sweep_outcome
-from packcore.materialize.packing import Made, holds_sample, named_data, packed, variant_of
+from packcore.materialize.packing import Made, holds_sample, made_sweep, named_data, packed
 from packcore.materialize.selects import cautions
 from packcore.materialize.selects.negatives import mutants_of
 from packcore.materialize.selects.question import question_of
 from packcore.materialize.selects.search import SWEEP_SIZE, Sweep, sweep_of
 from packcore.materialize.selects.unstated import unstated_facts
-from packcore.materialize.selects.variants import TRIES, generated_sample, most_telling, targeted
+from packcore.materialize.selects.variants import TRIES, generated_sample, most_telling, named, targeted
 from packcore.materialize.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.pack.generated import Generated
-from packcore.pack.materialization import (
-    AUTHOR,
-    SAMPLE,
-    SWEEP,
-    TARGETED,
-    Variant,
-)
+from packcore.pack.materialization import SAMPLE, SWEEP, TARGETED
 from packcore.pack.pack import Pack
-from packcore.pack.sweep import Database, pack_sweep
+from packcore.pack.sweep import Database
 from packcore.verdict import Rejected
 
 _FIXED_ROWS = 60_000
@@ -47,7 +39,7 @@ def generate(pack: Pack, task_id: str) -> Generated:
 
 class _Generator:
     def __init__(self, pack: Pack, task_id: str) -> None:
-        self.pack, self.task, self.solutions = pack, pack.tasks[task_id], pack.solutions[task_id]
+        self.pack, self.task = pack, pack.tasks[task_id]
         self.ground = ground_of(pack)
         self.question, self.wrongs = question_of(pack, self.task, self.ground.schema)
         self.mutants = mutants_of(self.question)
@@ -64,11 +56,10 @@ class _Generator:
         return replace(generated, materialization=generated.materialization.model_copy(update=facts))
 
     def _authored(self) -> Iterator[Made]:
-        for id, name, source in named_data(self.pack, self.ground):
-            database = self.ground.authored[name]
+        for id, kind, database, source in named_data(self.pack, self.ground):
             (answer,) = self.question.answers([database], generated=False)
             if isinstance(answer, Result):
-                yield self._named(id, SAMPLE if id == SAMPLE else AUTHOR, None, database, source.text)
+                yield self._named(id, kind, None, database, source.text)
                 most = _ROWS_OF_A_MUTANT + 2 * len(answer.rows)
                 self.mutants = {n: query for n, query in self.mutants.items() if self._is_light(query, database, most)}
             else:
@@ -102,8 +93,7 @@ class _Generator:
         negatives = [*self.wrongs.values(), *self.mutants.values()]
         sweep = sweep_of(self.question, self.ground, self.trees, negatives, seed, size)
         if not sweep.cases:
-            assert self.solutions.reference is not None
-            raise Refusal(Fault(self.solutions.reference.path, "", _why_empty(sweep)))
+            raise Refusal(Fault(self.pack.reference_path(self.task.id), "", _why_empty(sweep)))
         if self.ground.schema.tables_read(self.question.reference.query.tree):
             self.warnings += cautions.of_sweep(sweep, size)
         made = [*authored, *self._wished(has_sample=holds_sample(authored))]
@@ -112,9 +102,8 @@ class _Generator:
         for number, case in enumerate(targeted(sweep.cases), start=1):
             made.append(self._named(f"{TARGETED}-{number}", TARGETED, seed, case.database))
         made += self._found()
-        variant = Variant(id=SWEEP, kind=SWEEP, seed=seed, quotas={"databases": len(sweep.cases)})
         outcome = sweep_outcome((case.answer for case in sweep.cases), self.question.reference.form)
-        return [*made, Made(variant, pack_sweep([case.database for case in sweep.cases]), outcome)]
+        return [*made, made_sweep(seed, [case.database for case in sweep.cases], outcome)]
 
     def _found(self) -> Iterator[Made]:
         """These rows were generated too, so a later fact or alt rules them out as it does the sweep's."""
@@ -145,12 +134,9 @@ class _Generator:
             yield self._named(id, kind, seed, case.database)
 
     def _named(self, id: str, kind: str, seed: int | None, database: Database, script: str = "") -> Made:
-        reference, sandbox = self.question.reference, scratch(self.ground.schema, AUTHOR_LIMITS)
-        sandbox.fill(database)
-        result = reference.run(sandbox)
-        self.warnings += cautions.of_sample(result) if kind == SAMPLE else ()
-        data = script or inserts_of(database, self.ground.schema)
-        return Made(variant_of(id, kind, seed, database), data.encode(), record(result, reference.form))
+        made = named(self.question, id, kind, seed, database, script)
+        self.warnings += cautions.of_sample(made.expected) if kind == SAMPLE else ()
+        return made
 
     def _usual_size(self) -> int:
         if set(self.ground.schema.tables_read(self.question.reference.query.tree)) <= set(self.ground.fixed):

@@ -6,13 +6,17 @@ from random import Random
 from sqlglot import exp
 
 from packcore.checks.diff import diff
+from packcore.checks.expected import record
 from packcore.checks.fairness import Question
-from packcore.engine.batch import Batch
+from packcore.engine.batch import Batch, scratch
+from packcore.engine.inserts import inserts_of
+from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.query import Query
 from packcore.engine.ranking import outermost
 from packcore.engine.result import Result
 from packcore.materialize.drawing import candidates
 from packcore.materialize.ground import Ground
+from packcore.materialize.packing import Made, variant_of
 from packcore.materialize.selects.cases import Case
 from packcore.pack.sweep import Database
 
@@ -44,6 +48,15 @@ def targeted(cases: Sequence[Case]) -> list[Case]:
         chosen.append(max(cases, key=lambda case: (len(case.kills & alive), -case.size)))
         alive -= chosen[-1].kills
     return chosen or [max(cases, key=lambda case: (_telling(case), -case.size))]
+
+
+def named(question: Question, id: str, kind: str, seed: int | None, database: Database, script: str = "") -> Made:
+    """With the reference's result on it. `script` is the author's own text of it."""
+    sandbox = scratch(question.schema, AUTHOR_LIMITS)
+    sandbox.fill(database)
+    expected = record(question.reference.run(sandbox), question.reference.form)
+    data = script or inserts_of(database, question.schema)
+    return Made(variant_of(id, kind, seed, database), data.encode(), expected)
 
 
 def _cases(question: Question, databases: Sequence[Database]) -> list[Case]:
