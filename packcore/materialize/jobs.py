@@ -68,7 +68,7 @@ def _solution_faults(pack: Pack) -> Iterator[Fault]:
 def run_on_sample(pack: Pack, generated: Generated | None, script: str, limits: Limits, server: str | None) -> "Run":
     """Run any SQL on a copy of the pack's sample; or of a task's, as an answer to it would find that."""
     from packcore.checks.sample import run_on_rows, run_on_sample
-    from packcore.materialize.drawing.candidates import pack_sample
+    from packcore.materialize.drawing.samples import pack_sample
     from packcore.materialize.ground import ground_of
 
     ground = ground_of(pack)

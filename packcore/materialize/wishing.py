@@ -7,7 +7,7 @@ from sqlglot import exp
 from packcore.digest import digest
 from packcore.engine.facts import table_named
 from packcore.faults import Refusal
-from packcore.materialize.drawing import candidates
+from packcore.materialize.drawing import samples
 from packcore.materialize.ground import Ground
 from packcore.materialize.selects.search import SWEEP_SIZE
 from packcore.pack.materialization import QUOTA, SAMPLE, SWEEP
@@ -41,7 +41,7 @@ def wished(
         except Rejected as rejected:
             raise wish.refusal(rejected.message) from rejected
         seed, kind = seed_of(pack, task, id), SAMPLE if id == SAMPLE else QUOTA
-        yield id, kind, seed, candidates.realistic(ground, trees, seed, tries, quotas)
+        yield id, kind, seed, samples.realistic(ground, trees, seed, tries, quotas)
 
 
 def unmet_wish(pack: Pack, task: Task, variant: str) -> Refusal:

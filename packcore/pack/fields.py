@@ -2,9 +2,12 @@
 
 import re
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt
+
+from packcore.faults import Fault, Refusal
 
 ID_PATTERN = r"\w[\w-]{0,79}"
 _WINDOWS_DEVICES = r"(?i)con|prn|aux|nul|(com|lpt)\d"
@@ -15,6 +18,13 @@ def safe_id(name: str) -> str:
     if not re.fullmatch(ID_PATTERN, name) or re.fullmatch(_WINDOWS_DEVICES, name):
         raise ValueError(f'"{name}" is not safe as a file name. Use up to 80 letters, digits, "_" and "-".')
     return name
+
+
+def require_safe_name(path: Path) -> None:
+    try:
+        safe_id(path.stem if path.is_file() else path.name)
+    except ValueError as unsafe:
+        raise Refusal(Fault(path, "", str(unsafe))) from unsafe
 
 
 def _ascending(span: tuple[int, int]) -> tuple[int, int]:

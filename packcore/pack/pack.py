@@ -1,29 +1,26 @@
 """A pack's sources, read once and checked against each other."""
 
-import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from packcore.digest import digest
 from packcore.documents import read, read_json, salvage
 from packcore.faults import Fault, Refusal, suggestion
 from packcore.files import Source, visible
 from packcore.pack.coverage import coverage_faults, task_faults
+from packcore.pack.data import read_data
 from packcore.pack.domain import Domain
-from packcore.pack.fields import safe_id
+from packcore.pack.fields import require_safe_name
 from packcore.pack.manifest import read_manifest, require_engine
-from packcore.pack.materialization import FOUND
 from packcore.pack.solutions import Solutions, read_solutions
 from packcore.pack.state import State
 from packcore.pack.tasks import Task
 from packcore.pack.theme import Theme, read_theme
 
 T = TypeVar("T")
-
-_FOUND_NAME = re.compile(rf"(?P<task>[^.]+)\.(?P<variant>{FOUND}[\w-]{{1,40}})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -98,7 +95,7 @@ def salvage_pack(folder: Path, *, any_engine: bool = False) -> tuple[Pack | None
     if faults:
         return None, faults
 
-    attempt(_require_safe_name, "")
+    attempt(require_safe_name, "")
     domain = attempt(lambda path: _read_domain(path, faults), "domain.json")
     listed = optional(lambda path: _read_tasks(path, faults), "tasks.json")
     tasks = [task for task in listed or () if task]
@@ -106,7 +103,7 @@ def salvage_pack(folder: Path, *, any_engine: bool = False) -> tuple[Pack | None
     if domain:
         faults.extend(coverage_faults(domain, tasks if listed is not None and all(listed) else None, folder))
     solutions = attempt(lambda path: read_solutions(path, [task.id for task in tasks]), "solutions")
-    data = attempt(lambda path: _read_data(path, [task.id for task in tasks]), "data")
+    data = attempt(lambda path: read_data(path, [task.id for task in tasks]), "data")
     state = optional(lambda path: read(State, path), "state.json") or State()
     theme = optional(read_theme, "theme/theme.json")
     if domain is None or solutions is None or data is None:
@@ -114,13 +111,6 @@ def salvage_pack(folder: Path, *, any_engine: bool = False) -> tuple[Pack | None
     by_id = {task.id: task for task in tasks}
     strays = (*solutions[1], *data.strays)
     return Pack(folder, domain, by_id, solutions[0], data.authored, state, theme, strays, data.found), faults
-
-
-def _require_safe_name(path: Path) -> None:
-    try:
-        safe_id(path.stem if path.is_file() else path.name)
-    except ValueError as unsafe:
-        raise Refusal(Fault(path, "", str(unsafe))) from unsafe
 
 
 def _read_domain(path: Path, faults: list[Fault]) -> Domain | None:
@@ -141,25 +131,3 @@ def _read_tasks(path: Path, faults: list[Fault]) -> list[Task | None]:
         tasks.append(task)
         faults.extend(found)
     return tasks
-
-
-class _Data(NamedTuple):
-    authored: dict[str, Source]
-    found: dict[str, dict[str, Source]]
-    strays: list[Fault]
-
-
-def _read_data(folder: Path, task_ids: Collection[str]) -> _Data:
-    data, by_folded_id = _Data({}, {}, []), {task_id.casefold(): task_id for task_id in task_ids}
-    for path in filter(Path.is_file, visible(folder)):
-        if path.suffix.lower() != ".sql":
-            data.strays.append(Fault(path, "", "Not used. The author's data is INSERT statements, in NAME.sql."))
-        elif not (name := _FOUND_NAME.fullmatch(path.stem)):
-            _require_safe_name(path)
-            data.authored[path.stem.lower()] = Source.read(path)
-        elif task_id := by_folded_id.get(name["task"].casefold()):
-            data.found.setdefault(task_id, {})[name["variant"].lower()] = Source.read(path)
-        else:
-            problem = f"Not used: there is no such task. {suggestion(name['task'], task_ids)}"
-            data.strays.append(Fault(path, "", problem))
-    return data

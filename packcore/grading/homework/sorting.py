@@ -89,7 +89,6 @@ class Sorter:
         self.tasks = pack.tasks
         self.dialect = pack.domain.dialect
         self._relevance = Relevance(pack)
-        self._fitting = self._relevance.tasks_for
         self._retired = {stray.file.name.lower() for stray in pack.strays}
         self._exact = {f"{task}.sql": task for task in pack.tasks}
 
@@ -143,24 +142,20 @@ class Sorter:
         tasks = next(filter(None, map(self.names.in_file_name, reversed(stem.split("/")))), [])
         return tasks[0] if len(tasks) == 1 else None
 
-    def _may_hold_others(self, data: bytes) -> bool:
-        """A quick look at a file that is named for one task: has it a comment where another answer could start?"""
-        return bool(_COMMENT_AFTER_CODE.search(data.replace(b"\0", b"")))
-
     def has_code(self, data: bytes) -> bool:
         return bool(code_of(decode(data), self.dialect).strip("; \t\n"))
 
     def _claims(
         self, name: str, data: bytes, task: str | None, has_gaps: bool, result: Sorted
     ) -> Iterator[tuple[str, _Claim]]:
-        if task and not (has_gaps and self._may_hold_others(data)):
+        if task and not (has_gaps and _may_hold_others(data)):
             yield task, _Claim(name, data)
             return
         text = decode(data[:_MOST_BYTES])
         sections = sections_of(text, self.dialect, self.names.by_name)
         if len(data) > _MOST_BYTES or len(sections) > _MOST_SECTIONS:
             yield from [(task, _Claim(name, data))] if task else []
-            self._doubt(name, self._fitting(name, text), "is too long to be cut into answers", result)
+            self._doubt_sql(name, text, "is too long to be cut into answers", result)
             return
         marked = [section for section in sections[1:] if section.text]
         is_only_answer = len(self.tasks) == 1 and has_gaps
@@ -170,17 +165,15 @@ class Sorter:
                 return
             yield task, _Claim(name, data)
             if self.tasks[task].kind == "select" and self._statements(text) > 1 and marked:
-                self._doubt(name, self._fitting(name, text), "has several answers in it", result)
+                self._doubt_sql(name, text, "has several answers in it", result)
         elif self._is_aside(name) and not any(section.is_sure for section in marked):
             result.problems[name] = _ASIDE
-        elif is_only_answer and not marked and self._fitting(name, text) and not self._is_for_another(name):
+        elif is_only_answer and not marked and self._relevance.tasks_for(name, text) and not self._is_for_another(name):
             yield next(iter(self.tasks)), _Claim(name, data)
         elif len(marked) > 1 or any(section.is_sure for section in marked) or len(sections) > 2:
             yield from self._cut(name, sections, result)
-        elif self._fitting(name, text) and not self._is_for_another(name):
-            self._doubt(
-                name, self._fitting(name, text), "is named for no one task, and no comment in it names one", result
-            )
+        elif self._relevance.tasks_for(name, text) and not self._is_for_another(name):
+            self._doubt_sql(name, text, "is named for no one task, and no comment in it names one", result)
         else:
             result.problems[name] = f"It matches no task. {suggestion(_stem(name), self.tasks)}"
 
@@ -194,14 +187,12 @@ class Sorter:
             if task:
                 yield task, _Claim(name, f"{sql}\n".encode(), section.line)
             if (self._statements(section.text) > is_select and (is_select or not task)) or (section.label and not task):
-                self._doubt(
-                    name, self._fitting(name, sql), f"has SQL for no known task after line {section.line}", result
-                )
+                self._doubt_sql(name, sql, f"has SQL for no known task after line {section.line}", result)
             if (task in seen or not task) and not section.is_sure and previous:
                 result.disputed[previous] = f"In {name}, line {section.line} may be a step of it, or another answer."
                 result.unsettled.add(name)
             if task in seen:
-                self._doubt(name, self._fitting(name, sql), f"marks a task again on line {section.line}", result)
+                self._doubt_sql(name, sql, f"marks a task again on line {section.line}", result)
             seen |= {task} - {None}
             previous = task if task and not is_select else None
             earlier += f"{section.text}\n;" if "create" in section.text.lower() else ""
@@ -241,7 +232,10 @@ class Sorter:
         elif result.rows.setdefault(task, data) != data:
             result.problems[name] = f'Another file also has test rows for "{task}". Keep one.'
 
-    def _doubt(self, name: str, tasks: Iterable[str], why: str, result: Sorted, is_sql: bool = True) -> None:
+    def _doubt_sql(self, name: str, sql: str, why: str, result: Sorted) -> None:
+        self._doubt(name, self._relevance.tasks_for(name, sql), why, result, is_sql=True)
+
+    def _doubt(self, name: str, tasks: Iterable[str], why: str, result: Sorted, is_sql: bool) -> None:
         result.doubts.append(Doubt(name, tuple(tasks), f"It may be in {name}, which {why}.", is_sql))
         step = 'Save each answer as TASK.sql, or put a line like "-- Task 3" above it'
         result.problems.setdefault(name, f"It {why}. {step}; until then, tasks that it may answer are not scored.")
@@ -262,6 +256,11 @@ class Sorter:
 
     def _essence(self, data: bytes) -> str:
         return without_comments(decode(data), self.dialect).strip("; \t\n")
+
+
+def _may_hold_others(data: bytes) -> bool:
+    """A quick look at a file that is named for one task: has it a comment where another answer could start?"""
+    return bool(_COMMENT_AFTER_CODE.search(data.replace(b"\0", b"")))
 
 
 def _stem(name: str) -> str:

@@ -23,10 +23,11 @@ from packcore.engine.schema import Column, Table, quoted
 from packcore.engine.storage import insert_rows
 from packcore.materialize.drawing.edges import Weights
 from packcore.materialize.drawing.families import Family, family_of
-from packcore.pack.sweep import Row
+from packcore.pack.sweep import Database, Row
 from packcore.verdict import Rejected
 
 _MOST_COMBINATIONS = 3000
+_AUTHORED_VALUES = 40
 _AIM = 5
 _ORDERS: dict[Family, Callable[[str], Any]] = {
     Family.INTEGER: float,
@@ -123,6 +124,13 @@ class TablePools:
     pools: list[Pool]
     """One for each stored column."""
     bonds: list[Bond]
+
+
+def authored_values(databases: Sequence[Database], table: Table, column: Column) -> list[str]:
+    (position,) = table.positions((column.name,))
+    rows = (row for database in databases for row in database.get(table.key, ()))
+    seen = list(dict.fromkeys(cell for row in rows if (cell := row[position]) is not None))
+    return Random(column.name).sample(seen, min(len(seen), _AUTHORED_VALUES))
 
 
 def pools_of(table: Table, offer: Callable[[Table, Column], Offer], sandbox: Sandbox) -> TablePools:

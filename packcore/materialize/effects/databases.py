@@ -11,7 +11,7 @@ from packcore.engine.ddl.lookup import table_in
 from packcore.engine.schema import Schema, Table
 from packcore.engine.writes import WRITES
 from packcore.engine.writes.insert import listed_columns
-from packcore.materialize.drawing import candidates
+from packcore.materialize.drawing import nursery, samples
 from packcore.materialize.drawing.repair import legal_ones
 from packcore.materialize.ground import Ground
 from packcore.pack.sweep import Database
@@ -35,12 +35,12 @@ def drawn_for(
         aimed += [exp.select("*").from_(table.reference) for table in schema.tables.values()]
     children = [exp.select("*").from_(child.reference) for child in _children(trees, schema)]
     streams = [
-        candidates.tiny(ground, aimed, seed, count // 2),
-        candidates.tiny(ground, aimed + children, seed + 1, count // 2),
+        nursery.tiny(ground, aimed, seed, count // 2),
+        nursery.tiny(ground, aimed + children, seed + 1, count // 2),
     ]
     named = {literal.name for tree in trees for literal in tree.find_all(exp.Literal)}
     while True:
-        parts = [_part(candidates.pack_sample(ground), named, ground, rng) for _ in range(count // _PARTS_A_DRAWN)]
+        parts = [_part(samples.pack_sample(ground), named, ground, rng) for _ in range(count // _PARTS_A_DRAWN)]
         found = [database for stream in streams for some in islice(stream, 1) for database in some]
         found += legal_ones(parts, ground, rng)
         rng.shuffle(found)

@@ -11,7 +11,7 @@ from packcore.digest import digest
 from packcore.engine.inserts import inserts_of
 from packcore.faults import Fault, Refusal
 from packcore.materialize.checklist import checks_for
-from packcore.materialize.drawing import candidates
+from packcore.materialize.drawing import samples
 from packcore.materialize.effects.choosing import Case, Chooser
 from packcore.materialize.effects.databases import drawn_for
 from packcore.materialize.effects.scripts import scripts_of
@@ -90,8 +90,8 @@ class _Generator:
         """The pack's own sample if the task has work to do on it, else one drawn around the task's literals."""
 
         def databases() -> Iterator[Database]:
-            yield candidates.pack_sample(self.ground)
-            yield from candidates.realistic(self.ground, self.scripts.trees, seed, _SAMPLE_TRIES)
+            yield samples.pack_sample(self.ground)
+            yield from samples.realistic(self.ground, self.scripts.trees, seed, _SAMPLE_TRIES)
             # Nothing of a sealed variant or of the author's other files may be shown, so these are drawn anew.
             public = {name: rows for name, rows in self.ground.authored.items() if name == SAMPLE}
             tiny = self._drawn(seed, _ROUNDS, replace(self.ground, authored=public))

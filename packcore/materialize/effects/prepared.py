@@ -12,7 +12,7 @@ from packcore.engine.session import Script, State
 from packcore.engine.setup import domain_after, touches_tables
 from packcore.faults import Fault, Refusal
 from packcore.materialize.checklist import checks_for
-from packcore.materialize.drawing import candidates
+from packcore.materialize.drawing import samples
 from packcore.materialize.effects.databases import drawn_for
 from packcore.materialize.effects.scripts import author_bench, setup_of
 from packcore.materialize.ground import Ground, ground_of
@@ -86,7 +86,7 @@ class _Generator:
                 break
         if not has_sample:
             own = seed_of(self.pack, self.task, SAMPLE)
-            public = [candidates.pack_sample(self.ground), *candidates.realistic(self.ground, self.trees, own, 12)]
+            public = [samples.pack_sample(self.ground), *samples.realistic(self.ground, self.trees, own, 12)]
             yield from (named(self.question, SAMPLE, SAMPLE, own, rows) for rows, _ in self._cases(public)[:1])
         if cases:
             databases, answers = zip(*sorted(cases, key=lambda case: not case[1].rows)[:size], strict=True)

@@ -13,7 +13,7 @@ from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.result import Result
 from packcore.engine.schema import Schema
 from packcore.engine.session import State
-from packcore.materialize.drawing import candidates
+from packcore.materialize.drawing import nursery
 from packcore.materialize.effects.scripts import Scripts, author_bench, schema_after
 from packcore.materialize.ground import Ground
 from packcore.pack.sweep import Database
@@ -45,7 +45,7 @@ def view_sweep(scripts: Scripts, ground: Ground, sample: State, seed: int, size:
     ]
     trees: list[exp.Expr] = [tree for question in questions for tree in question.reference.query.written]
     kept: list[tuple[bool, Database]] = []
-    for databases in islice(candidates.tiny(after, trees, seed, size + size // 5), _ROUNDS):
+    for databases in islice(nursery.tiny(after, trees, seed, size + size // 5), _ROUNDS):
         for database, *answers in zip(databases, *(question.answers(databases) for question in questions), strict=True):
             if all(isinstance(answer, Result) for answer in answers):
                 kept.append((not any(answer.rows for answer in answers), database))

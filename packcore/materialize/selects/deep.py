@@ -16,7 +16,7 @@ from packcore.engine.batch import Batch, scratch
 from packcore.engine.inserts import inserts_of
 from packcore.engine.query import Query, prepare
 from packcore.engine.result import Result
-from packcore.materialize.drawing.candidates import Nursery
+from packcore.materialize.drawing.nursery import Nursery
 from packcore.materialize.drawing.repair import legal_ones
 from packcore.materialize.ground import Ground, ground_of
 from packcore.materialize.selects.question import question_of

@@ -12,7 +12,7 @@ from packcore.checks.fairness import Question, tells_apart
 from packcore.checks.ranked import Ranked
 from packcore.engine.batch import Batch
 from packcore.engine.result import Result
-from packcore.materialize.drawing.candidates import Nursery
+from packcore.materialize.drawing.nursery import Nursery
 from packcore.materialize.drawing.repair import legal_ones, repair_step
 from packcore.materialize.ground import Ground
 from packcore.materialize.selects.cases import Case

@@ -14,7 +14,7 @@ from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.query import Query
 from packcore.engine.ranking import outermost
 from packcore.engine.result import Result
-from packcore.materialize.drawing import candidates
+from packcore.materialize.drawing import samples
 from packcore.materialize.ground import Ground
 from packcore.materialize.packing import Made, variant_of
 from packcore.materialize.selects.cases import Case
@@ -28,9 +28,9 @@ def generated_sample(
     question: Question, ground: Ground, trees: Sequence[exp.Expr], seed: int, cases: Sequence[Case]
 ) -> Case:
     """The pack's own sample if the task has a telling result on it, else one drawn around the task's literals."""
-    shared = _cases(question, [candidates.pack_sample(ground)])
+    shared = _cases(question, [samples.pack_sample(ground)])
     if not any(not case.is_barren and len(case.answer.rows) >= min(2, _most_rows(cases)) for case in shared):
-        shared += _cases(question, candidates.realistic(ground, trees, seed, TRIES))
+        shared += _cases(question, samples.realistic(ground, trees, seed, TRIES))
     if all(case.is_barren for case in shared) and not all(case.is_barren for case in cases):
         shared = sorted(cases, key=lambda case: -case.size)
     return _unsorted(max(shared or cases, key=_telling), question, ground, seed)

@@ -1,6 +1,6 @@
-"""Legal databases for a task to choose from: realistic ones for its sample, and tiny ones for its sweep."""
+"""Tiny databases for a task to choose its sweep from."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from random import Random
 
@@ -9,79 +9,18 @@ from sqlglot import exp
 from packcore.engine.schema import Column, Schema, Table
 from packcore.materialize.drawing.blueprint import Blueprint, blueprint_of, parents_first
 from packcore.materialize.drawing.conventions import Convention
-from packcore.materialize.drawing.draws import Style, TableDraw, draw, in_schema_order
-from packcore.materialize.drawing.edges import edge_values, literal_values, mixed
-from packcore.materialize.drawing.families import Family, family_of
+from packcore.materialize.drawing.draws import Style, draw, in_schema_order
+from packcore.materialize.drawing.edges import edge_values
 from packcore.materialize.drawing.hints import Hints, hints_of
-from packcore.materialize.drawing.pools import Offer
-from packcore.materialize.drawing.realistic import language_of, realistic_values
+from packcore.materialize.drawing.pools import Offer, authored_values
 from packcore.materialize.drawing.repair import legal_ones
 from packcore.materialize.drawing.slices import Slicer
 from packcore.materialize.drawing.variation import merged, varied
 from packcore.materialize.ground import Ground
-from packcore.pack.materialization import SAMPLE
 from packcore.pack.sweep import Database
 
-_AUTHORED_VALUES = 40
-_LAST_RESORT = 1e-6
-_TOP_UPS = 12
-_CELLS_TRIED = 80_000
 _FEW_TABLES = 8
 _MANY_ROWS = 15
-
-
-@lru_cache(maxsize=2)
-def pack_sample(ground: Ground) -> Database:
-    """The public sample that tasks share whenever it suits them."""
-    if SAMPLE in ground.authored:
-        return ground.authored[SAMPLE]
-    return max(realistic(ground, [], seed=0, count=4), key=len, default={})
-
-
-def realistic(
-    ground: Ground, trees: Sequence[exp.Expr], seed: int, count: int, quotas: Mapping[str, int] | None = None
-) -> list[Database]:
-    """Up to `count` of them. Each has exactly the rows that `quotas` gives, in the tables that it names."""
-    schema, language, quotas = ground.schema, language_of(ground.domain.description), quotas or {}
-    hints, rng = hints_of(trees, schema), Random(seed)
-    public = [ground.authored[SAMPLE]] if SAMPLE in ground.authored else []  # no other values may be shown
-    most = max([25, *quotas.values()])
-
-    def offer(table: Table, column: Column) -> Offer:
-        is_outgrown = any(quotas.get(table.key, 0) > len(rows.get(table.key, ())) for rows in public)
-        would_run_out = is_outgrown and any(column.name in key for key in table.keys)
-        authored = [] if would_run_out else _authored(public, table, column)
-        convention = Convention(table, column, schema, hints, _authored(public, table, column))
-        column = convention.meant
-        usual = realistic_values(table, column, schema, language, most)
-        edges = edge_values(column, hints, schema.now, [])
-        asked = (
-            list(literal_values(column, hints)) if column.name in hints.columns or hints.filters[column.name] else []
-        )
-        weights = mixed((1, authored or usual.values), (0.6, asked), (_LAST_RESORT, [*usual.values, *edges]))
-        is_serial = family_of(column) == Family.INTEGER and all(value in usual.values[:5] for value in asked[:1])
-        in_turn = usual.in_turn and not authored and (not asked or (is_serial and (column.name,) in table.keys))
-        return Offer(convention.applied(weights), hints.filters[column.name], usual.values if in_turn else ())
-
-    blueprint = blueprint_of(ground, hints, offer, schema.tables)
-    sizes = [_realistic_sizes(schema, hints, rng) | dict(quotas) for _ in range(count)]
-    cells = sum(rows * len(schema.tables[key].columns) for key, rows in sizes[0].items())
-    sizes = sizes[: max(4, _CELLS_TRIED // (cells + 1))]
-    styles = [
-        Style(rows, 0.08, (4, 12), aim=0.7) if trees and number % 2 else Style(rows, 0.08, (2 * most, 3 * most))
-        for number, rows in enumerate(sizes)
-    ]
-    databases = legal_ones([draw(blueprint, style, rng) for style in styles], ground, rng)
-    for _ in range(_TOP_UPS if quotas else 0):
-        if any(_meets(database, quotas) for database in databases):
-            break
-        for database in databases:  # repair has dropped some rows
-            for key, plan in blueprint.plans.items():
-                if (lack := quotas.get(key, 0) - len(database.get(key, ()))) > 0:
-                    palettes = {position: pool.draw(rng, most) for position, pool in plan.pools.items()}
-                    database[key] = TableDraw(plan, styles[0], database, dict(palettes), rng).add(lack)
-        databases = legal_ones(databases, ground, rng)
-    return [in_schema_order(database, blueprint) for database in databases if _meets(database, quotas)]
 
 
 def tiny(ground: Ground, trees: Sequence[exp.Expr], seed: int, count: int) -> Iterator[list[Database]]:
@@ -102,7 +41,7 @@ class Nursery:
         self.hints = hints_of(trees, schema, answers)
 
         def offer(table: Table, column: Column) -> Offer:
-            known = _authored(list(ground.authored.values()), table, column) or self._fixed_kin(ground, column)
+            known = authored_values(list(ground.authored.values()), table, column) or self._fixed_kin(ground, column)
             convention = Convention(table, column, schema, self.hints, known)
             weights = edge_values(convention.meant, self.hints, schema.now, known)
             return Offer(convention.applied(weights), self.hints.filters[column.name])
@@ -182,7 +121,7 @@ class Nursery:
             for table in map(ground.schema.tables.__getitem__, ground.fixed)
             for other in table.stored
             if column.name in kin and kin.get(other.name) == kin[column.name]
-            for value in _authored([ground.fixed], table, other)
+            for value in authored_values([ground.fixed], table, other)
         ]
 
 
@@ -230,27 +169,3 @@ def _around(schema: Schema, read: list[str]) -> list[str]:
 
 def _children(schema: Schema, parent: str) -> list[str]:
     return [key for key, table in schema.tables.items() if any(link.parent == parent for link in table.foreign_keys)]
-
-
-def _realistic_sizes(schema: Schema, hints: Hints, rng: Random) -> dict[str, int]:
-    """A LIMIT of 10 shows only on a table of more."""
-    past = max((count + 3 for count in hints.counts if count <= 20), default=0)
-    is_alone = len(schema.tables) == 1
-    return {
-        key: max(
-            past,
-            rng.randint(14, 22) if is_alone or any(f.parent != key for f in table.foreign_keys) else rng.randint(7, 10),
-        )
-        for key, table in schema.tables.items()
-    }
-
-
-def _meets(database: Database, quotas: Mapping[str, int]) -> bool:
-    return all(len(database.get(key, ())) == count for key, count in quotas.items())
-
-
-def _authored(databases: Sequence[Database], table: Table, column: Column) -> list[str]:
-    (position,) = table.positions((column.name,))
-    rows = (row for database in databases for row in database.get(table.key, ()))
-    seen = list(dict.fromkeys(cell for row in rows if (cell := row[position]) is not None))
-    return Random(column.name).sample(seen, min(len(seen), _AUTHORED_VALUES))
