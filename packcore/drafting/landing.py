@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from packcore.documents import json_text, read_json
-from packcore.drafting.desk import Unsettled
-from packcore.drafting.ledger import Ledger, TaskEntry, task_hash
+from packcore.drafting.drafter import Unsettled
+from packcore.drafting.ledger import DraftLedger, TaskEntry, task_hash
 from packcore.drafting.solving import Solved
 from packcore.faults import Fault, Refusal
 from packcore.files import write
@@ -20,7 +20,7 @@ from packcore.pack.tasks import Task
 _ORDER = ("id", "title", "kind", "objectives", "difficulty")
 
 
-def land_tasks(pack: Pack, tasks: Mapping[str, Task], drafted: Mapping[str, TaskEntry], ledger: Ledger) -> None:
+def land_tasks(pack: Pack, tasks: Mapping[str, Task], drafted: Mapping[str, TaskEntry], ledger: DraftLedger) -> None:
     """Entries that were not drafted in this run keep their keys, their order and their spelling."""
     path = pack.folder / "tasks.json"
     written = read_json(path) if path.exists() else []
@@ -40,7 +40,7 @@ def land_tasks(pack: Pack, tasks: Mapping[str, Task], drafted: Mapping[str, Task
     write(path, json_text(entries))
 
 
-def land_solutions(pack: Pack, task: Task, solved: Solved, ledger: Ledger) -> None:
+def land_solutions(pack: Pack, task: Task, solved: Solved, ledger: DraftLedger) -> None:
     """The reference goes first and comes back last, so a task that is cut short between them is simply due again."""
     before = pack.solutions[task.id]
     if solutions_now(pack.folder, task.id) != before:
@@ -58,7 +58,7 @@ def solutions_now(folder: Path, task_id: str) -> Solutions:
     return read_solutions(folder / "solutions", [task_id])[0][task_id]
 
 
-def _withdraw_solutions(folder: Path, task_id: str, ledger: Ledger) -> None:
+def _withdraw_solutions(folder: Path, task_id: str, ledger: DraftLedger) -> None:
     """They answer a question that is no longer asked. Left alone, the materialization would pass for an only copy."""
     with suppress(Refusal):
         for source in read_generated(folder, task_id).data.values():

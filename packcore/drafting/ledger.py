@@ -43,7 +43,7 @@ def task_hash(task: Task) -> str:
     return task.hash_without("title", "business_statement", "objectives", "difficulty", "sections", "variants")
 
 
-class Ledger:
+class DraftLedger:
     def __init__(self, pack_folder: Path) -> None:
         self._path = pack_folder / FOLDER / "ledger.json"
         entries = read(_Entries, self._path) if self._path.exists() else _Entries()

@@ -4,7 +4,7 @@ import textwrap
 
 from packcore.checks.exam import Exam, mark_texts
 from packcore.checks.finding import Findings, overall
-from packcore.drafting.desk import Desk, Unsettled
+from packcore.drafting.drafter import Drafter, Unsettled
 from packcore.drafting.replies import NoReply, Reply, Ruling, SecondSolution, shaped
 from packcore.pack.tasks import Task
 from packcore.verdict import Verdict
@@ -13,9 +13,9 @@ from packcore.verdict import Verdict
 class SecondOpinion:
     """A ruling only picks what to try next. Whichever side it blames, a new blind solution has to agree."""
 
-    def __init__(self, desk: Desk, task: Task, earlier: str | None) -> None:
-        self._desk, self._task = desk, task
-        self._tries_left = desk.repairs + 1
+    def __init__(self, drafter: Drafter, task: Task, earlier: str | None) -> None:
+        self._drafter, self._task = drafter, task
+        self._tries_left = drafter.repairs + 1
         self.sql = earlier
         self.notes: list[str] = []
 
@@ -23,8 +23,8 @@ class SecondOpinion:
         """What is wrong with the reference, or None once a second solution passes every check."""
         reference = exam.generated.materialization.solution_sql
         while overall((findings := self._findings(exam)).values()).verdict != Verdict.PASSED:
-            self._desk.say("  The second solution and the reference differ.")
-            difference = self._desk.explain(findings)
+            self._drafter.say("  The second solution and the reference differ.")
+            difference = self._drafter.explain(findings)
             case = [_titled("The reference", reference), _titled("The second solution", self.sql or ""), difference]
             ruling = self._ruling(reference, difference, case)
             reason = f"The model says: {ruling.reason}"
@@ -50,16 +50,16 @@ class SecondOpinion:
             reply: Reply = {"sql": self.sql}
             if self.sql is None:
                 self._tries_left -= 1
-                reply = self._desk.ask_about(self._task, "second", SecondSolution, rejection=rejection)
+                reply = self._drafter.ask_about(self._task, "second", SecondSolution, rejection=rejection)
             second, problems = shaped(SecondSolution, reply)
             if second:
-                (findings,) = mark_texts(exam, [second.sql], self._desk.workers, explain=True)
+                (findings,) = mark_texts(exam, [second.sql], self._drafter.workers, explain=True)
                 verdict, message, _ = overall(findings.values())
                 if verdict in (Verdict.PASSED, Verdict.FAILED):
                     self.sql = second.sql
                     return findings
                 problems = [f"It does not run: {message}"]
-            self.sql, rejection = None, self._desk.reject(reply, problems)
+            self.sql, rejection = None, self._drafter.reject(reply, problems)
         problems = rejection.problems if rejection else []
         raise Unsettled("No solution from the statement alone runs, so the reference is unconfirmed.", *problems)
 
@@ -67,16 +67,16 @@ class SecondOpinion:
         """A model that cannot say who is right leaves the counterexample to the author."""
         facts = {"reference": reference, "second": self.sql, "difference": difference}
         rejection = None
-        for _ in range(self._desk.repairs + 1):
+        for _ in range(self._drafter.repairs + 1):
             try:
-                reply = self._desk.ask_about(self._task, "ruling", Ruling, rejection=rejection, **facts)
+                reply = self._drafter.ask_about(self._task, "ruling", Ruling, rejection=rejection, **facts)
             except NoReply as no_reply:
                 case = [*case, str(no_reply)]
                 break
             ruling, problems = shaped(Ruling, reply)
             if ruling:
                 return ruling
-            rejection = self._desk.reject(reply, problems)
+            rejection = self._drafter.reject(reply, problems)
         raise Unsettled("A solution from the statement alone differs from the reference.", *case)
 
 

@@ -9,7 +9,7 @@ from typing import Protocol
 from packcore.digest import digest
 from packcore.documents import Document, json_text, read_json
 from packcore.drafting.endpoint import Endpoint
-from packcore.drafting.ledger import FOLDER, Ledger
+from packcore.drafting.ledger import FOLDER, DraftLedger
 from packcore.drafting.replies import NoReply, Reply
 from packcore.faults import Fault, Refusal, counted
 from packcore.files import Source, write
@@ -18,7 +18,7 @@ MOCK_FOLDER = "mock_llm"
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     name: str
     """Such as "late-loans/solutions.2.json": what is asked, and which time. It does not depend on the wording."""
     prompt: str
@@ -26,7 +26,7 @@ class Request:
 
 
 class Replier(Protocol):
-    def reply(self, request: Request) -> Reply: ...
+    def reply(self, request: ModelRequest) -> Reply: ...
 
     def finish(self, whole_pack: bool) -> None:
         """The run has come to its end, so there is nothing to resume."""
@@ -40,7 +40,7 @@ class Mock:
     def __init__(self, pack_folder: Path) -> None:
         self._folder, self._count = pack_folder / MOCK_FOLDER, 0
 
-    def reply(self, request: Request) -> Reply:
+    def reply(self, request: ModelRequest) -> Reply:
         path = self._folder / request.name
         if not path.is_file():
             raise NoReply(Fault(path, "", "This reply is missing. Write it, or get it from a model with --record."))
@@ -67,7 +67,7 @@ class Live:
         self._kept: list[Path] = []
         self._paid = self._tokens_in = self._tokens_out = self._uncounted = 0
 
-    def reply(self, request: Request) -> Reply:
+    def reply(self, request: ModelRequest) -> Reply:
         path = self._folder / f"{digest([self._endpoint.address.model, request.name, request.prompt])}.json"
         if path.is_file():
             self._say("  Kept from the interrupted run.")
@@ -88,7 +88,7 @@ class Live:
         tokens = f"{self._tokens_in:,} tokens in, {self._tokens_out:,} out"
         return f"{counted(self._paid, 'request')} to the model; {tokens}.{uncounted}" if self._paid else ""
 
-    def _bought(self, request: Request) -> Reply:
+    def _bought(self, request: ModelRequest) -> Reply:
         reply, usage = self._endpoint.complete(request.prompt, request.shape)
         self._paid += 1
         self._uncounted += usage.completion_tokens is None
@@ -102,10 +102,10 @@ class Live:
 class Recorder:
     """Copies replies into mock_llm/, in place of earlier recordings but never of what someone wrote there."""
 
-    def __init__(self, pack_folder: Path, live: Live, ledger: Ledger) -> None:
+    def __init__(self, pack_folder: Path, live: Live, ledger: DraftLedger) -> None:
         self._folder, self._live, self._ledger = pack_folder / MOCK_FOLDER, live, ledger
 
-    def reply(self, request: Request) -> Reply:
+    def reply(self, request: ModelRequest) -> Reply:
         path = self._folder / request.name
         self._require_ours(path, request.name)
         reply = self._live.reply(request)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from packcore.drafting.desk import Desk, Unsettled
+from packcore.drafting.drafter import Drafter, Unsettled
 from packcore.drafting.landing import land_solutions, land_tasks
 from packcore.drafting.replies import NoReply
 from packcore.drafting.solving import Solver, is_due
@@ -20,7 +20,7 @@ from packcore.pack.tasks import Kind, Task
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Progress:
     summary: str
     """What was done, and the next step."""
     faults: Sequence[Fault] = ()
@@ -42,9 +42,9 @@ def draftable(folder: Path, workers: Workers) -> Pack:
     return pack
 
 
-def draft_next(desk: Desk, kinds: Sequence[Kind]) -> Outcome:
-    pack = desk.pack
-    tasks = TaskSet(desk, dict(pack.tasks))
+def draft_next(drafter: Drafter, kinds: Sequence[Kind]) -> Progress:
+    pack = drafter.pack
+    tasks = TaskSet(drafter, dict(pack.tasks))
     is_for_this_domain = pack.state.tasks_domain_hash == pack.domain.content_hash
     if not pack.tasks or not is_for_this_domain or misfits(pack) or tasks.outdated():
         tasks.drop_surplus()
@@ -53,67 +53,67 @@ def draft_next(desk: Desk, kinds: Sequence[Kind]) -> Outcome:
         tasks.fill(kinds)
         return _land(tasks)
     require_approval(pack)
-    return _solve(desk, [task for task in pack.tasks.values() if is_due(pack, task, desk.ledger)])
+    return _solve(drafter, [task for task in pack.tasks.values() if is_due(pack, task, drafter.ledger)])
 
 
-def redraft(desk: Desk, task_id: str, remark: str, reword: bool) -> Outcome:
+def redraft(drafter: Drafter, task_id: str, remark: str, reword: bool) -> Progress:
     """One task: its wording until the tasks are approved, and from then on its solutions."""
-    pack, task = desk.pack, desk.pack.task(task_id)
-    if is_only_copy(pack, task.id) and task.id not in desk.ledger.solutions:
+    pack, task = drafter.pack, drafter.pack.task(task_id)
+    if is_only_copy(pack, task.id) and task.id not in drafter.ledger.solutions:
         problem = "Its materialization was made elsewhere, and holds the only copy of its reference. Delete it first."
         raise Refusal(Fault(pack.folder / "tasks.json", f"[{task.id}]", problem))
     if not reword and not why_unapproved(pack):
-        return _solve(desk, [task], remark, anew=True)
+        return _solve(drafter, [task], remark, anew=True)
     if pack.state.tasks_domain_hash != pack.domain.content_hash:
         problem = f"The tasks were made for another domain. Run `packcore draft {pack.name}` first."
         raise Refusal(Fault(pack.folder / "state.json", "tasks_domain_hash", problem))
-    tasks = TaskSet(desk, dict(pack.tasks))
+    tasks = TaskSet(drafter, dict(pack.tasks))
     tasks.reword(task, tasks.outdated().get(task.id, []), remark)
     return _land(tasks)
 
 
-def _land(tasks: TaskSet) -> Outcome:
-    pack = tasks.desk.pack
+def _land(tasks: TaskSet) -> Progress:
+    pack = tasks.drafter.pack
     if not tasks.drafted and tasks.tasks == pack.tasks and tasks.faults:
-        return Outcome("No task was drafted.", tasks.faults)
-    land_tasks(pack, tasks.tasks, tasks.drafted, tasks.desk.ledger)
+        return Progress("No task was drafted.", tasks.faults)
+    land_tasks(pack, tasks.tasks, tasks.drafted, tasks.drafter.ledger)
     faults = tasks.faults or misfits(replace(pack, tasks=tasks.tasks))
     kept = len(tasks.tasks) - len(tasks.drafted)
     done = f"Drafted {counted(len(tasks.drafted), 'task')}{f', and kept {kept:,}' if kept else ''}."
     step = f"Read {(pack.folder / 'tasks.json').as_posix()}, then run `packcore approve {pack.name}`."
-    return Outcome(done if faults else f"{done} {step}", faults)
+    return Progress(done if faults else f"{done} {step}", faults)
 
 
-def _solve(desk: Desk, tasks: Sequence[Task], remark: str = "", anew: bool = False) -> Outcome:
+def _solve(drafter: Drafter, tasks: Sequence[Task], remark: str = "", anew: bool = False) -> Progress:
     if not tasks:
-        return Outcome("Nothing is due: every task has its solutions. Run `doit`.")
+        return Progress("Nothing is due: every task has its solutions. Run `doit`.")
     faults, solved_count = list[Fault](), 0
-    known = {fault.place: fault for fault in validate(desk.pack.folder, desk.workers).of_tasks}
+    known = {fault.place: fault for fault in validate(drafter.pack.folder, drafter.workers).of_tasks}
     for number, task in enumerate(tasks, start=1):
-        desk.say(f"[{number}/{len(tasks)}] {task.id}")
+        drafter.say(f"[{number}/{len(tasks)}] {task.id}")
         if fault := known.get(f"[{task.id}].setup"):  # no reply could mend it
             faults.append(fault)
             continue
         try:
-            solved = Solver(desk, task, remark).solve(anew)
-            land_solutions(desk.pack, task, solved, desk.ledger)
+            solved = Solver(drafter, task, remark).solve(anew)
+            land_solutions(drafter.pack, task, solved, drafter.ledger)
         except (Unsettled, NoReply) as why:
-            desk.say("  Not settled; see below.")
-            faults += [_fault(desk, task, why)] if isinstance(why, Unsettled) else why.faults
+            drafter.say("  Not settled; see below.")
+            faults += [_fault(drafter, task, why)] if isinstance(why, Unsettled) else why.faults
             continue
         solved_count += 1
-        written = [file.path.name for file in solved.files if file not in desk.pack.solutions[task.id].files]
-        desk.say(f"  Wrote {', '.join(written)}." if written else "  Its solutions still hold.")
+        written = [file.path.name for file in solved.files if file not in drafter.pack.solutions[task.id].files]
+        drafter.say(f"  Wrote {', '.join(written)}." if written else "  Its solutions still hold.")
         for note in solved.notes:
-            desk.say(textwrap.indent(f"Note: {note}", "  "))
+            drafter.say(textwrap.indent(f"Note: {note}", "  "))
     step = " Read solutions/, then run `doit`." if solved_count else ""
-    return Outcome(f"Settled {solved_count:,} of {counted(len(tasks), 'task')}.{step}", faults)
+    return Progress(f"Settled {solved_count:,} of {counted(len(tasks), 'task')}.{step}", faults)
 
 
-def _fault(desk: Desk, task: Task, why: Unsettled) -> Fault:
-    pack = desk.pack
+def _fault(drafter: Drafter, task: Task, why: Unsettled) -> Fault:
+    pack = drafter.pack
     step = why.step or f'Write its solutions, or run `packcore draft {pack.name} --task {task.id} --remark "…"`.'
-    has_drafts = any(desk.ledger.is_drafted(task.id, file) for file in pack.solutions[task.id].files)
+    has_drafts = any(drafter.ledger.is_drafted(task.id, file) for file in pack.solutions[task.id].files)
     lines = [*why.details, *(["Its earlier drafts are still in solutions/."] if has_drafts else []), step]
     return Fault(
         pack.folder / "tasks.json", f"[{task.id}]", f"{why.headline}\n" + textwrap.indent("\n".join(lines), "  ")

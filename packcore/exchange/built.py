@@ -21,7 +21,7 @@ from packcore.pack.pack import Pack
 from packcore.verdict import Verdict
 
 
-class Answer(NamedTuple):
+class CountedAnswer(NamedTuple):
     """The version that counts."""
 
     text: str
@@ -35,7 +35,7 @@ class Built:
     course: Course
     standings: Standings
     summary: Summary
-    answers: dict[tuple[str, str], dict[str, Answer]]
+    answers: dict[tuple[str, str], dict[str, CountedAnswer]]
     """By pack and task, then by student."""
     exam_hashes: dict[tuple[str, str], str]
     handed_in: dict[str, set[str]]
@@ -81,12 +81,12 @@ def read_built(course: Course) -> Built:
         return Built(course, standings, summary_of(depot, course, standings), answers, hashes, handed_in)
 
 
-def _answers(depot: Depot, place: tuple[str, str], ledger: Ledger, column: Column) -> dict[str, Answer]:
+def _answers(depot: Depot, place: tuple[str, str], ledger: Ledger, column: Column) -> dict[str, CountedAnswer]:
     solutions, scores = depot.under(Kind.SOLUTION.id(*place)), {folded(one.student): one for one in column.scores}
     answers = {}
     for student, versions in ledger.answers.items():
         score = scores[folded(student)]
         for marked in (marked for marked in versions if marked.version == score.version):
             text = solutions[Kind.SOLUTION.id(*place, student, marked.version)].body
-            answers[score.student] = Answer(text, fingerprint(versions), marked.marks)
+            answers[score.student] = CountedAnswer(text, fingerprint(versions), marked.marks)
     return answers

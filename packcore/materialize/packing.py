@@ -12,7 +12,7 @@ from packcore.pack.sweep import Database, pack_sweep
 from packcore.pack.tasks import Task
 
 
-class Made(NamedTuple):
+class MadeVariant(NamedTuple):
     variant: Variant
     data: bytes
     expected: Expected
@@ -22,12 +22,12 @@ def variant_of(id: str, kind: str, seed: int | None, database: Database) -> Vari
     return Variant(id=id, kind=kind, seed=seed, quotas={key: len(rows) for key, rows in database.items()})
 
 
-def made_sweep(seed: int, databases: Sequence[Database], expected: Expected) -> Made:
+def made_sweep(seed: int, databases: Sequence[Database], expected: Expected) -> MadeVariant:
     variant = Variant(id=SWEEP, kind=SWEEP, seed=seed, quotas={"databases": len(databases)})
-    return Made(variant, pack_sweep(databases), expected)
+    return MadeVariant(variant, pack_sweep(databases), expected)
 
 
-def holds_sample(made: Sequence[Made]) -> bool:
+def holds_sample(made: Sequence[MadeVariant]) -> bool:
     return any(one.variant.kind == SAMPLE for one in made)
 
 
@@ -41,7 +41,7 @@ def named_data(pack: Pack, ground: Ground) -> Iterator[tuple[str, str, Database,
 def packed(
     pack: Pack,
     task: Task,
-    made: Sequence[Made],
+    made: Sequence[MadeVariant],
     checks: tuple[Check, ...],
     warnings: list[str],
     mutants: Sequence[Negative] = (),

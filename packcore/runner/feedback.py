@@ -9,7 +9,7 @@ from packcore.grading.terms import RULE_PREFIX, Terms
 from packcore.pack.materialization import Materialization
 from packcore.pack.mistakes import Language, hint_of
 from packcore.pack.public import PublicTask, plain_names
-from packcore.runner.places import Place
+from packcore.runner.places import ErrorPlace
 from packcore.verdict import Verdict
 
 _RAN = (Verdict.PASSED, Verdict.FAILED)
@@ -28,7 +28,7 @@ class Preview(NamedTuple):
     comparisons: tuple[Comparison, ...] = ()
     stop: Finding | None = None
     """Why it did not run to its end."""
-    place: Place | None = None
+    place: ErrorPlace | None = None
 
 
 class CheckLine(NamedTuple):
@@ -50,7 +50,7 @@ class Revealed(NamedTuple):
 class Feedback(NamedTuple):
     verdict: Verdict
     message: str = ""
-    place: Place | None = None
+    place: ErrorPlace | None = None
     checks: tuple[CheckLine, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     sealed: Verdict | None = None

@@ -24,7 +24,7 @@ from packcore.runner.preview import expected_result
 from packcore.runner.stage import outline_of, stage_of
 
 
-class Entry(NamedTuple):
+class SheetEntry(NamedTuple):
     """One task on the sheet."""
 
     task: Task
@@ -58,15 +58,15 @@ def handout_of(public: PublicPack, limits: Limits) -> dict[str, str]:
     return made
 
 
-def _entry(domain: Domain, public: PublicTask, limits: Limits) -> Entry:
+def _entry(domain: Domain, public: PublicTask, limits: Limits) -> SheetEntry:
     task, outline, stage = public.task, outline_of(domain, public, limits), stage_of(domain, public, limits)
     if result := expected_result(public):
         table = Table(result.columns, tuple(result.rows))
-        return Entry(task, outline, [Comparison("", None, grid(table))], {task.id: table})
+        return SheetEntry(task, outline, [Comparison("", None, grid(table))], {task.id: table})
     if goal := goal_of(stage, public):
         tables = {f"{task.id}.{_file_name(key)}": table for key, table in expected_tables(goal).items()}
-        return Entry(task, outline, list(expected_effects(stage, public, goal)), tables)
-    return Entry(task, outline, [], {})
+        return SheetEntry(task, outline, list(expected_effects(stage, public, goal)), tables)
+    return SheetEntry(task, outline, [], {})
 
 
 def _file_name(key: str) -> str:

@@ -20,7 +20,7 @@ _LACKING = re.compile("does not have|has no|already has")
 _NAMED = re.compile(r"""["']([^"']+)["']|(?:with name|[Tt]he (?:table )?function) (\w+)""")
 
 
-class Place(NamedTuple):
+class ErrorPlace(NamedTuple):
     """Lines count from 1, and columns from 0."""
 
     line: int
@@ -29,11 +29,11 @@ class Place(NamedTuple):
     after: str
 
 
-def place_of(rejected: Rejected, text: str) -> Place | None:
+def place_of(rejected: Rejected, text: str) -> ErrorPlace | None:
     """
     >>> from packcore.verdict import Verdict
     >>> place_of(Rejected(Verdict.ERROR, 'column "totl" does not exist'), "-- totl\\nSELECT o.Totl FROM orders o")
-    Place(line=2, before='SELECT o.', word='Totl', after=' FROM orders o')
+    ErrorPlace(line=2, before='SELECT o.', word='Totl', after=' FROM orders o')
     """
     span = _pointed_at(rejected, text) or _named_in(rejected.message, text)
     if span is None:
@@ -41,7 +41,7 @@ def place_of(rejected: Rejected, text: str) -> Place | None:
     start, end = span
     word, cut, _ = text[start:end].partition("\n")
     after = "" if cut else text[end:].partition("\n")[0]
-    return Place(text.count("\n", 0, start) + 1, text[:start].rpartition("\n")[2], word, after)
+    return ErrorPlace(text.count("\n", 0, start) + 1, text[:start].rpartition("\n")[2], word, after)
 
 
 def _pointed_at(rejected: Rejected, text: str) -> tuple[int, int] | None:

@@ -48,9 +48,9 @@ def command(
     """
     from packcore.cli.display import explained
     from packcore.cli.locate import ONE_WORKER, pack_folder
-    from packcore.drafting.desk import Desk
+    from packcore.drafting.drafter import Drafter
     from packcore.drafting.endpoint import Endpoint
-    from packcore.drafting.ledger import Ledger
+    from packcore.drafting.ledger import DraftLedger
     from packcore.drafting.sources import Live, Mock, Recorder, Replier
     from packcore.drafting.stages import draft_next, draftable, redraft
 
@@ -60,22 +60,24 @@ def command(
         raise click.UsageError("--remark and --reword are about one task. Name it with --task.")
     folder, kinds = pack_folder(pack), tuple(dict.fromkeys(kinds)) or KINDS
     with _alone_in(folder):
-        found, ledger = draftable(folder, ONE_WORKER), Ledger(folder)
+        found, ledger = draftable(folder, ONE_WORKER), DraftLedger(folder)
         replier: Replier = Mock(folder)
         if not mock:
             live = Live(folder, Endpoint(_address(folder, max_tokens, timeout), say_aside), say_aside)
             replier = Recorder(folder, live, ledger) if record else live
-        desk = Desk(found, ledger, replier, ONE_WORKER, repairs, say_aside, lambda seen: click.unstyle(explained(seen)))
+        drafter = Drafter(
+            found, ledger, replier, ONE_WORKER, repairs, say_aside, lambda seen: click.unstyle(explained(seen))
+        )
         try:
-            outcome = redraft(desk, task, remark, reword) if task else draft_next(desk, kinds)
+            progress = redraft(drafter, task, remark, reword) if task else draft_next(drafter, kinds)
         finally:
             if bill := replier.bill:
                 say_aside(bill)
         replier.finish(whole_pack=not task)
-    for fault in outcome.faults:
+    for fault in progress.faults:
         say_aside(f"\n{fault}\n")
-    click.echo(outcome.summary)
-    raise SystemExit(1 if outcome.faults else 0)
+    click.echo(progress.summary)
+    raise SystemExit(1 if progress.faults else 0)
 
 
 def _address(folder: Path, max_tokens: int | None, timeout: float) -> "Address":

@@ -79,7 +79,7 @@ def _time(text: str | None, zone: tzinfo | None, option: str) -> datetime | None
 def _show(account: "Account", is_dry: bool) -> None:
     from packcore.faults import counted
 
-    answers = ", ".join(f"{count:,} {outcome.value}" for outcome, count in account.outcomes.items() if count)
+    answers = ", ".join(f"{count:,} {placement.value}" for placement, count in account.placements.items() if count)
     click.echo(f"Read {account.platform}: {counted(len(account.students), 'student')}. Answers: {answers or 'none'}.")
     for note in account.notes:
         say(note)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from packcore.engine.as_typed import as_sql
 from packcore.engine.lexing import code_of, split
-from packcore.exchange.dumps.dump import Dump, Place
+from packcore.exchange.dumps.dump import Dump, Origin
 from packcore.files import Source
 from packcore.grading.code_pages import require_legible
 from packcore.grading.homework.sections import Section, sections_of, statements_in, with_definitions
@@ -22,42 +22,42 @@ _SCAFFOLDING = re.compile(r"(?is)create\s+(\w+\s+){0,3}?(view|table)\s+\S+\s*(\(
 _OLD_ATTEMPT = re.compile(r"(?s)\n(SELECT|WITH|UPDATE|select|update \S+ set|(?i:insert into|delete from))\s.*")
 
 
-class Solved(NamedTuple):
+class SolvedTask(NamedTuple):
     task: Task
     reference: str
 
 
-def read_answer_sheet(path: Path, dump: Dump) -> list[Solved]:
+def read_answer_sheet(path: Path, dump: Dump) -> list[SolvedTask]:
     source = Source.read(path)
     require_legible(source)
     preamble, *sections = sections_of(source.text, dump.dialect)
     if not any(section.text for section in sections):
-        raise Place(path).refusal('It has no numbered answers. Put a line like "-- 1. List all orders" above each.')
+        raise Origin(path).refusal('It has no numbered answers. Put a line like "-- 1. List all orders" above each.')
     if statements_in(code_of(preamble.text, dump.dialect)):
         dump.notes.append(f"{path.name}: the SQL above line {sections[0].line} has no number, and is left out.")
-    solved: dict[str, Solved] = {}
+    solved: dict[str, SolvedTask] = {}
     earlier = preamble.text + "\n;"
     for section in sections:
         if not section.text:
             dump.notes.append(f"{path.name}: line {section.line} has no SQL below it, and is no task.")
         elif section.label in solved:
-            raise Place(path, section.line).refusal(f"The number {section.label} is used twice. Renumber one.")
+            raise Origin(path, section.line).refusal(f"The number {section.label} is used twice. Renumber one.")
         else:
             solved[section.label] = _solved(section, earlier, path, dump)
             earlier += f"{section.text}\n;"
     return list(solved.values())
 
 
-def _solved(section: Section, earlier: str, path: Path, dump: Dump) -> Solved:
+def _solved(section: Section, earlier: str, path: Path, dump: Dump) -> SolvedTask:
     try:
         kind = _kind(as_sql(section.text, dump.dialect), dump.dialect)
     except Rejected as rejected:
-        raise Place(path, section.line).refusal(f"In this answer: {rejected.message}") from rejected
+        raise Origin(path, section.line).refusal(f"In this answer: {rejected.message}") from rejected
     statement = " ".join(_OLD_ATTEMPT.sub("", section.wording).split())
     if not statement:
         dump.notes.append(f"{path.name}: line {section.line} does not state its task. Write that in tasks.json.")
     sql = with_definitions(section.text, earlier, dump.dialect) if kind == "select" else section.text
-    return Solved(Task(id=f"t{section.label}", kind=kind, statement=statement or f"Task {section.label}"), sql)
+    return SolvedTask(Task(id=f"t{section.label}", kind=kind, statement=statement or f"Task {section.label}"), sql)
 
 
 def _kind(sql: str, dialect: str) -> Kind:

@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 
 from packcore.engine.schema import quoted
-from packcore.exchange.dumps.dump import MOST_ROWS, Binary, Chunk, Dump, Piece, Place, too_big
+from packcore.exchange.dumps.dump import MOST_ROWS, Binary, Chunk, Dump, Origin, Piece, too_big
 from packcore.exchange.dumps.spelling import bare
 from packcore.exchange.dumps.virtual_tables import leave_out_virtual
 from packcore.pack.sweep import Row
@@ -39,13 +39,13 @@ def read_sqlite(path: Path, dump: Dump) -> None:
                 if kind == "trigger":
                     dump.left_out["triggers"].append(name)
                 elif bare(name) not in virtual:
-                    dump.definitions.append(Piece(Place(path), sql))
+                    dump.definitions.append(Piece(Origin(path), sql))
                     if kind == "table":
                         cursor = database.execute(f"SELECT * FROM {quoted(name)} LIMIT {MOST_ROWS + 1}")
                         rows = [tuple(map(_text, row)) for row in cursor]
                         _add(dump, path, quoted(name), [column[0] for column in cursor.description], rows)
     except sqlite3.Error as error:
-        raise Place(path).refusal(f"SQLite cannot read it ({error}). Copy the file again.") from error
+        raise Origin(path).refusal(f"SQLite cannot read it ({error}). Copy the file again.") from error
 
 
 def read_duckdb(path: Path, dump: Dump) -> None:
@@ -53,17 +53,17 @@ def read_duckdb(path: Path, dump: Dump) -> None:
         with duckdb.connect(path, read_only=True, config={"enable_external_access": False}) as database:
             database.execute("SET TimeZone = 'UTC'")
             statements = database.execute(_DUCKDB_DEFINITIONS).fetchall()
-            dump.definitions += [Piece(Place(path), sql.rstrip("; \n")) for (sql,) in statements]
+            dump.definitions += [Piece(Origin(path), sql.rstrip("; \n")) for (sql,) in statements]
             for namespace, name, columns in database.execute(_DUCKDB_COLUMNS).fetchall():
                 table = f"{quoted(namespace)}.{quoted(name)}"
                 rows = database.execute(f"SELECT COLUMNS(*)::VARCHAR FROM {table} LIMIT {MOST_ROWS + 1}").fetchall()
                 _add(dump, path, table, columns, rows)
     except duckdb.Error as error:
-        raise Place(path).refusal(f"DuckDB cannot read it ({error}). Close what has it open, or copy it.") from error
+        raise Origin(path).refusal(f"DuckDB cannot read it ({error}). Close what has it open, or copy it.") from error
 
 
 def _add(dump: Dump, path: Path, table: str, columns: list[str], rows: list[Row]) -> None:
-    dump.contents.append(Chunk(Place(path), table, list(map(quoted, columns)), rows))
+    dump.contents.append(Chunk(Origin(path), table, list(map(quoted, columns)), rows))
     if dump.row_count > MOST_ROWS:
         raise too_big(path)
 

@@ -77,7 +77,7 @@ class _Keeper:
             return self.offer_again()
         for piece, reason in reasons.items():
             if table_text(piece.sql, self.dump.dialect):
-                raise piece.place.refusal(f"This table cannot be read: {reason.rstrip('.')}. Check --dialect.")
+                raise piece.origin.refusal(f"This table cannot be read: {reason.rstrip('.')}. Check --dialect.")
             self.dump.notes.append(f"Left out `{_excerpt(piece.sql)}`: {reason}")
         return None
 

@@ -13,7 +13,7 @@ MOST_BYTES = 128 * 2**20
 MOST_ROWS = 1_000_000
 
 
-class Place(NamedTuple):
+class Origin(NamedTuple):
     file: Path
     line: int = 0
 
@@ -28,14 +28,14 @@ class Binary(str):
 class Piece(NamedTuple):
     """One statement."""
 
-    place: Place
+    origin: Origin
     sql: str
 
 
 class Chunk(NamedTuple):
     """Rows for one table. Names are as SQL spells them."""
 
-    place: Place
+    origin: Origin
     table: str
     columns: list[str]
     """Empty for all, in their order."""
@@ -63,4 +63,4 @@ class Dump:
 
 def too_big(path: Path) -> Refusal:
     limits = f"{MOST_BYTES >> 20} MB and {MOST_ROWS:,} rows"
-    return Place(path).refusal(f"A dump may hold up to {limits}. Dump fewer rows: a pack keeps only some thousands.")
+    return Origin(path).refusal(f"A dump may hold up to {limits}. Dump fewer rows: a pack keeps only some thousands.")

@@ -31,7 +31,7 @@ def copied(piece: Piece, text: str) -> Chunk:
     found = _COPY.match(piece.sql)
     options = set(re.findall(r"[^\s(),;]+", found["options"].lower())) - {"with", "format", "true"} if found else set()
     if not found or options - {"csv", "header", "text"}:
-        raise piece.place.refusal("This COPY has options that cannot be read. Dump with pg_dump's defaults.")
+        raise piece.origin.refusal("This COPY has options that cannot be read. Dump with pg_dump's defaults.")
     if "csv" in options:
         rows = [tuple(cell or None for cell in cells) for cells in csv.reader(io.StringIO(text))]
     else:
@@ -56,7 +56,7 @@ def inserted(piece: Piece, dialect: str) -> Chunk | None:
 
 
 def _chunk(piece: Piece, target: re.Match[str], rows: list[Row]) -> Chunk:
-    return Chunk(piece.place, target["table"], list(split(target["columns"] or "", "sqlite", ",")), rows)
+    return Chunk(piece.origin, target["table"], list(split(target["columns"] or "", "sqlite", ",")), rows)
 
 
 def _copied_cell(cell: str) -> str | None:

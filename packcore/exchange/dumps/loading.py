@@ -14,7 +14,7 @@ from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.loading import rows_of
 from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, Schema, Table, quoted, reference_to
-from packcore.exchange.dumps.dump import Binary, Chunk, Dump, Piece, Place
+from packcore.exchange.dumps.dump import Binary, Chunk, Dump, Origin, Piece
 from packcore.exchange.dumps.spelling import bare
 from packcore.faults import suggestion
 from packcore.pack.sweep import Database, Row
@@ -37,7 +37,7 @@ def load(dump: Dump, schema: Schema, source: Path) -> Database:
         database = _run(steps, sandbox, source)
         sandbox.fill(database)
     if breach := next(violations(sandbox, rules_of(schema)), None):
-        raise Place(source).refusal(f"The row {breach}. Mend the row, or drop the constraint.")
+        raise Origin(source).refusal(f"The row {breach}. Mend the row, or drop the constraint.")
     return database
 
 
@@ -47,18 +47,18 @@ def _fitted(chunk: Chunk, schema: Schema, dump: Dump) -> Chunk:
     table = schema.find(reference)
     if not isinstance(table, Table):
         problem = f'These rows are for "{reference.name}", which nothing creates. Give its CREATE TABLE too.'
-        raise chunk.place.refusal(problem)
+        raise chunk.origin.refusal(problem)
     names = list(map(bare, chunk.columns))
     if not names:
         is_all = bool(chunk.rows) and len(chunk.rows[0]) == len(table.columns)
         names = list(table.columns) if is_all else [column.name for column in table.stored]
     if unknown := next((name for name in names if name not in table.columns), None):
-        raise chunk.place.refusal(f'"{table.key}" has no column "{unknown}". {suggestion(unknown, table.columns)}')
+        raise chunk.origin.refusal(f'"{table.key}" has no column "{unknown}". {suggestion(unknown, table.columns)}')
     if odd := next((row for row in chunk.rows if len(row) != len(names)), None):
-        raise chunk.place.refusal(f"The row {odd!r:.80} has {len(odd)} values for {len(names)} columns. Mend it.")
+        raise chunk.origin.refusal(f"The row {odd!r:.80} has {len(odd)} values for {len(names)} columns. Mend it.")
     columns = zip(map(table.columns.__getitem__, names), zip(*chunk.rows, strict=True), strict=False)
     stored = {one.name: _storable(cells, one, table, chunk, dump) for one, cells in columns if one.computed is None}
-    return Chunk(chunk.place, table.key, list(stored), list(zip(*stored.values(), strict=True)))
+    return Chunk(chunk.origin, table.key, list(stored), list(zip(*stored.values(), strict=True)))
 
 
 def _storable(cells: Row, column: Column, table: Table, chunk: Chunk, dump: Dump) -> Row:
@@ -76,7 +76,7 @@ def _storable(cells: Row, column: Column, table: Table, chunk: Chunk, dump: Dump
         cells = tuple(cell or None for cell in cells)
     is_whole = column.storage_type.endswith(("INT", "INTEGER"))
     if is_whole and (odd := next((cell for cell in cells if cell and not _WHOLE.fullmatch(cell)), None)):
-        raise chunk.place.refusal(f'{name} is for whole numbers, but holds "{odd[:40]}". Mend it, or the type.')
+        raise chunk.origin.refusal(f'{name} is for whole numbers, but holds "{odd[:40]}". Mend it, or the type.')
     return cells
 
 
@@ -137,7 +137,7 @@ def _insert(chunk: Chunk, sandbox: Sandbox) -> None:
             sandbox.execute(storage.insert_rows(target, chunk.rows[start : start + _AT_ONCE]))
     except Rejected as rejected:
         reason = rejected.message.removeprefix("It may be valid, but DuckDB cannot run it. ")
-        raise chunk.place.refusal(f"The rows of {chunk.table} do not load: {reason} Mend the value.") from rejected
+        raise chunk.origin.refusal(f"The rows of {chunk.table} do not load: {reason} Mend the value.") from rejected
 
 
 def _run(steps: Sequence[Chunk | Piece], sandbox: Sandbox, source: Path) -> Database:
@@ -147,12 +147,12 @@ def _run(steps: Sequence[Chunk | Piece], sandbox: Sandbox, source: Path) -> Data
     except Rejected as rejected:
         found = re.match(r"line (\d+): ", rejected.message)
         reason = rejected.message.removeprefix(found[0] if found else "")
-        place, line = Place(source), 1
+        origin, line = Origin(source), 1
         for step, sql in zip(steps, statements, strict=True):
             if found and line <= int(found[1]):
-                place = step.place
+                origin = step.origin
             line += sql.count("\n") + 2
-        raise place.refusal(f"The rows do not load: {reason} Mend that, or check --dialect.") from rejected
+        raise origin.refusal(f"The rows do not load: {reason} Mend that, or check --dialect.") from rejected
 
 
 def _as_insert(chunk: Chunk, schema: Schema) -> str:

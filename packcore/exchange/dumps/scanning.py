@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from packcore.engine.lexing import asides
-from packcore.exchange.dumps.dump import Piece, Place
+from packcore.exchange.dumps.dump import Origin, Piece
 
 _CLIENT = r"\\[a-z][^\n]*|\.[a-z]+\b[^\n]*|(?i:source\s[^\n]*|GO[ \t]*$|DELIMITER[ \t]+(?P<delimiter>\S+))"
 _GAP = re.compile(r"(?:\s+|;|--[^\n]*|\#[^\n]*|/\*(?!!).*?\*/)*+", re.DOTALL)
@@ -28,26 +28,26 @@ def pieces_of(text: str, dialect: str, path: Path) -> Iterator[tuple[Piece, str 
     delimiter, position, line, counted = ";", 0, 1, 0
     while (gap := _GAP.match(text, position)) and (start := gap.end()) < len(text):
         line, counted = line + text.count("\n", counted, start), start
-        place = Place(path, line)
+        origin = Origin(path, line)
         if command := _CLIENT_LINE.match(text, start):
             delimiter, end, position = command["delimiter"] or delimiter, command.end(), command.end()
         else:
-            end = _end_of_statement(text, start, delimiter, dialect, place)
+            end = _end_of_statement(text, start, delimiter, dialect, origin)
             position = end + len(delimiter)
         sql, rows = text[start:end].rstrip(), None
         if _COPY_IN.match(sql):
             if not (last := _END_OF_ROWS.search(text, position)):
-                raise place.refusal("The rows of this COPY never end: the dump is cut short. Make it again.")
+                raise origin.refusal("The rows of this COPY never end: the dump is cut short. Make it again.")
             rows, position = text[text.index("\n", position) + 1 : last.start()], last.end()
         is_versioned = dialect == "mysql" and not sql[:7].upper().startswith(("INSERT", "REPLACE"))
-        yield Piece(place, _VERSIONED.sub(r"\1", sql) if is_versioned else sql), rows
+        yield Piece(origin, _VERSIONED.sub(r"\1", sql) if is_versioned else sql), rows
 
 
-def _end_of_statement(text: str, start: int, delimiter: str, dialect: str, place: Place) -> int:
+def _end_of_statement(text: str, start: int, delimiter: str, dialect: str, origin: Origin) -> int:
     marks = re.compile(f"(?P<end>{re.escape(delimiter)})|{asides(dialect).pattern}", re.DOTALL)
     for found in marks.finditer(text, start):
         if found.lastgroup == "open":
-            raise place.refusal("A quote in this statement is never closed. Check --dialect, or make the dump again.")
+            raise origin.refusal("A quote in this statement is never closed. Check --dialect, or make the dump again.")
         if found.lastgroup == "end":
             has_body = dialect != "mysql" and _WITH_BODY.match(text, start, found.start())
             body = _END_OF_BODY.search(text, found.start()) if has_body and "$" not in has_body[0] else None

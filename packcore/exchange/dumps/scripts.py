@@ -114,7 +114,7 @@ class _Reader:
         elif found := _match(rf"CREATE\s+TABLE\s+{NAME}\s+PARTITION\s+OF\s+({NAME})", sql):
             self.parents[bare(subject_of(sql))] = qualified(found[1], self.namespace)
         elif not _match(r"ALTER\s.*\sDROP\s+CONSTRAINT\b", sql) or self.dump.definitions:
-            self.dump.definitions.append(Piece(piece.place, re.sub(r"(?i)\s+WITH\s+(NO\s+)?DATA$", "", sql)))
+            self.dump.definitions.append(Piece(piece.origin, re.sub(r"(?i)\s+WITH\s+(NO\s+)?DATA$", "", sql)))
 
     def _forget(self, name: str) -> None:
         """mysqldump makes a stand-in for each view, and drops it before it makes the view."""

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from packcore.exchange.dumps.database_files import read_duckdb, read_sqlite
-from packcore.exchange.dumps.dump import MOST_BYTES, MOST_ROWS, Dump, Place, too_big
+from packcore.exchange.dumps.dump import MOST_BYTES, MOST_ROWS, Dump, Origin, too_big
 from packcore.exchange.dumps.scripts import dialect_of, read_script
 from packcore.exchange.dumps.spreadsheets import read_spreadsheets
 from packcore.files import Source, visible
@@ -47,7 +47,7 @@ def _files_in(source: Path) -> Iterator[Path]:
     endings = (*_SPREADSHEETS, ".sql")
     paths = [path for path in visible(source) if path.suffix.lower() in endings and not path.name.startswith("~$")]
     if not paths:
-        raise Place(source).refusal("It holds no CSV, xlsx or SQL files. Name the folder that does, or a dump.")
+        raise Origin(source).refusal("It holds no CSV, xlsx or SQL files. Name the folder that does, or a dump.")
     yield from paths
 
 
@@ -63,9 +63,9 @@ def _text(path: Path) -> str:
     """In the encoding that the dump declares, unless an editor has since saved it as UTF-8 or with a BOM."""
     data = _bytes(path)
     if data.startswith((b"PGDMP", b"toc.dat")):
-        raise Place(path).refusal(f"This is pg_dump's own format. Run `pg_restore -f dump.sql {path.name}` first.")
+        raise Origin(path).refusal(f"This is pg_dump's own format. Run `pg_restore -f dump.sql {path.name}` first.")
     if data.startswith(b"PK\3\4"):
-        raise Place(path).refusal("This is a zip archive. Unpack it, and name the dump or the folder.")
+        raise Origin(path).refusal("This is a zip archive. Unpack it, and name the dump or the folder.")
     if declared := _DECLARED_ENCODING.search(data[: 2**16]):
         with suppress(UnicodeDecodeError):
             return data.decode("utf-8-sig").replace("\r\n", "\n")
@@ -82,7 +82,7 @@ def _bytes(path: Path) -> bytes:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise Place(path).refusal("It is not a whole gzip file. Copy it again.") from error
+        raise Origin(path).refusal("It is not a whole gzip file. Copy it again.") from error
     if len(data) > MOST_BYTES:
         raise too_big(path)
     return data

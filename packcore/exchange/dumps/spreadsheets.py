@@ -10,7 +10,7 @@ import duckdb
 from sqlglot import exp
 
 from packcore.exchange.dumps.cells import Typed, typed
-from packcore.exchange.dumps.dump import Chunk, Dump, Piece, Place
+from packcore.exchange.dumps.dump import Chunk, Dump, Origin, Piece
 from packcore.exchange.dumps.links import Link, is_key, links_among, parents_first, primary_key
 from packcore.exchange.dumps.spelling import TableText, bare, subject_of
 from packcore.exchange.moments import Unclear, looks_like_date
@@ -35,13 +35,13 @@ def read_spreadsheets(paths: Sequence[Path], dump: Dump) -> None:
     for path in paths:
         name, sheet = _identifier(path.stem), _without_total(read_sheet(path), dump)
         if name in inferred:
-            raise Place(path).refusal(f'{inferred[name].path.name} is also the table "{name}". Rename one.')
+            raise Origin(path).refusal(f'{inferred[name].path.name} is also the table "{name}". Rename one.')
         if name not in defined:
             inferred[name] = _typed_table(sheet, dump)
         columns = inferred[name].cells if name in inferred else _as_they_are(sheet)
         names = [_sql_name(column, dump) for column in columns]
         rows = list(zip(*columns.values(), strict=True))
-        dump.contents.append(Chunk(Place(path), defined.get(name) or _sql_name(name, dump), names, rows))
+        dump.contents.append(Chunk(Origin(path), defined.get(name) or _sql_name(name, dump), names, rows))
     if inferred:
         dump.definitions += _definitions(inferred, dump)
 
@@ -106,7 +106,7 @@ def _definitions(tables: dict[str, _Table], dump: Dump) -> Iterator[Piece]:
             column, parent, target = (_sql_name(part, dump) for part in link[1:])
             parts.append(f"FOREIGN KEY ({column}) REFERENCES {parent} ({target})")
         dump.notes.append(f"{tables[name].path.name} is taken for {name} ({', '.join(parts)}).")
-        yield Piece(Place(tables[name].path), str(TableText(f"CREATE TABLE {_sql_name(name, dump)}", parts, "")))
+        yield Piece(Origin(tables[name].path), str(TableText(f"CREATE TABLE {_sql_name(name, dump)}", parts, "")))
 
 
 def _joint_key(table: _Table, links: list[Link]) -> list[str]:

@@ -12,7 +12,7 @@ from packcore.engine.schema import Schema
 from packcore.exchange.dumps.answer_sheet import read_answer_sheet
 from packcore.exchange.dumps.concerns import concerns_of
 from packcore.exchange.dumps.definitions import runnable_ddl
-from packcore.exchange.dumps.dump import Dump, Place
+from packcore.exchange.dumps.dump import Dump, Origin
 from packcore.exchange.dumps.excerpt import excerpt_of
 from packcore.exchange.dumps.links import parents_first
 from packcore.exchange.dumps.loading import load
@@ -73,9 +73,9 @@ def _schema(ddl: str, dump: Dump, source: Path) -> Schema:
     try:
         schema = schema_of(Domain(description="", ddl=ddl, dialect=dump.dialect, collation=collation))
     except Rejected as rejected:
-        raise Place(source).refusal(f"Its schema is not whole: {rejected} Dump all of its tables.") from rejected
+        raise Origin(source).refusal(f"Its schema is not whole: {rejected} Dump all of its tables.") from rejected
     if not schema.tables:
-        raise Place(source).refusal("It creates no table. Give the dump of the schema too, with another --from.")
+        raise Origin(source).refusal("It creates no table. Give the dump of the schema too, with another --from.")
     return schema
 
 

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from packcore.digest import digest
 from packcore.exchange.built import Built
 from packcore.exchange.releases.keeping import settled, settled_final
-from packcore.exchange.releases.record import TOTAL, Grade, Grades, Line, Release, Shelf
+from packcore.exchange.releases.record import TOTAL, Grade, Grades, Line, Release, ReleaseShelf
 from packcore.grading.deadlines import Due
 from packcore.grading.roster import folded
 from packcore.grading.scoring import totals
@@ -18,7 +18,7 @@ from packcore.pack.pack import Pack
 
 @dataclass(frozen=True, eq=False)
 class Book:
-    shelf: Shelf
+    shelf: ReleaseShelf
     release: Release | None
     grades: dict[str, Grade]
     """By student, in the gradebook's order."""
@@ -43,7 +43,7 @@ class Book:
 
 
 def pack_book(built: Built, pack: Pack, never_lower: bool = False) -> Book:
-    shelf, formulas = Shelf(built.course.root, pack.name), Formulas(built.course)
+    shelf, formulas = ReleaseShelf(built.course.root, pack.name), Formulas(built.course)
     release = shelf.latest()
     released = release.grades() if release else {}
     columns = [_lines(built, pack, task) for task in pack.tasks]
@@ -59,7 +59,7 @@ def pack_book(built: Built, pack: Pack, never_lower: bool = False) -> Book:
 
 def final_book(built: Built, books: Sequence[Book], never_lower: bool = False) -> Book:
     """The final percent, from the packs' totals as they go out."""
-    shelf, formulas, settings = Shelf(built.course.root, None), Formulas(built.course), built.course.settings
+    shelf, formulas, settings = ReleaseShelf(built.course.root, None), Formulas(built.course), built.course.settings
     release, by_pack = shelf.latest(), {book.shelf.pack: book for book in books}
     released = release.grades() if release else {}
     scale, grades = _short(settings.final.scale), {}

@@ -72,7 +72,7 @@ class Release(Document):
         return grades
 
 
-class Shelf(NamedTuple):
+class ReleaseShelf(NamedTuple):
     """Where one pack's releases are kept or, with no pack, those of the final grade."""
 
     root: Path

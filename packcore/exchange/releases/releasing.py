@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from packcore.exchange.built import Built, read_built
 from packcore.exchange.releases.decision import Choice, Say, Scope, decided
 from packcore.exchange.releases.moves import movers_of, told
-from packcore.exchange.releases.record import TOTAL, Grades, Shelf
+from packcore.exchange.releases.record import TOTAL, Grades, ReleaseShelf
 from packcore.faults import Fault, Refusal, counted
 from packcore.grading.course import Course
 from packcore.grading.roster import folded
@@ -24,7 +24,7 @@ def release(course: Course, scope: Scope, choice: Choice, is_today: bool, say: S
             _require_as_chosen(read_built(course), exports, choice)
         for shelf, grades in exports.items():
             _record(shelf, grades, "as exported", say)
-        scope = Scope([name for name in scope.pack_names if Shelf(course.root, name) not in exports])
+        scope = Scope([name for name in scope.pack_names if ReleaseShelf(course.root, name) not in exports])
         if not scope.pack_names:
             return
     books = decided(read_built(course), scope, choice, say)
@@ -32,13 +32,13 @@ def release(course: Course, scope: Scope, choice: Choice, is_today: bool, say: S
         _record(book.shelf, {folded(one): book.to_record(one) for one in book.grades}, "as they are today", say)
 
 
-def _shelves(course: Course, scope: Scope) -> list[Shelf]:
+def _shelves(course: Course, scope: Scope) -> list[ReleaseShelf]:
     packs = [name for name in (*course.packs, *course.unreadable) if name in scope.pack_names or not scope.pack_names]
     final = [] if scope.pack_names else [None]
-    return [Shelf(course.root, pack) for pack in (final if scope.is_final else [*packs, *final])]
+    return [ReleaseShelf(course.root, pack) for pack in (final if scope.is_final else [*packs, *final])]
 
 
-def _require_as_chosen(built: Built, exports: dict[Shelf, Grades], choice: Choice) -> None:
+def _require_as_chosen(built: Built, exports: dict[ReleaseShelf, Grades], choice: Choice) -> None:
     for shelf, exported in exports.items():
         scope = Scope([shelf.pack]) if shelf.pack else Scope(is_final=True)
         book = scope.books(built, never_lower=choice == Choice.NEVER_LOWER)[-1]
@@ -48,7 +48,7 @@ def _require_as_chosen(built: Built, exports: dict[Shelf, Grades], choice: Choic
             raise Refusal(Fault(shelf.receipt, "", f"The grades that were last exported are other ones. {step}"))
 
 
-def _record(shelf: Shelf, grades: Grades, how: str, say: Say) -> None:
+def _record(shelf: ReleaseShelf, grades: Grades, how: str, say: Say) -> None:
     latest = shelf.latest()
     earlier = latest.grades() if latest else {}
     if earlier | grades == earlier:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from packcore.exchange.built import Answer, Built
+from packcore.exchange.built import Built, CountedAnswer
 from packcore.exchange.releases.book import Book
 from packcore.exchange.releases.moves import Mover, headline, movers_of
 from packcore.exchange.site.mistakes import TaskReview
@@ -39,7 +39,7 @@ def pending_of(built: Built, books: Sequence[Book], reviews: Mapping[str, Sequen
     )
 
 
-def override_for(score: TaskScore, answer: Answer | None) -> str:
+def override_for(score: TaskScore, answer: CountedAnswer | None) -> str:
     """For course.toml. It is not valid until the teacher has filled in the score and the reason."""
     student, task = (json.dumps(name, ensure_ascii=False) for name in (score.student, f"{score.pack}:{score.task}"))
     fingerprint = answer.fingerprint if answer else "none"

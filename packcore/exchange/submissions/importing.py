@@ -11,7 +11,7 @@ from packcore.exchange.people import Person, Unmatched, match, name_key, own_fol
 from packcore.exchange.submissions.archives import Files, Unpacking
 from packcore.exchange.submissions.delivery import Delivery, Submission
 from packcore.exchange.submissions.platforms import read_delivery
-from packcore.exchange.submissions.student_folder import Outcome, Slot, StudentFolder
+from packcore.exchange.submissions.student_folder import Placement, Slot, StudentFolder
 from packcore.faults import Refusal, counted
 from packcore.grading.course import Course
 from packcore.grading.homework.handing_in import homework_lock
@@ -37,7 +37,7 @@ class Choices:
 class Account:
     platform: str
     students: set[str] = field(default_factory=set)
-    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    placements: Counter[Placement] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
     """Files that hold no answer."""
@@ -138,8 +138,8 @@ class _Placing:
     def _put_notes(self, found: Sorted, unsettled: Files, at: datetime | None) -> None:
         slots = {task: Slot(task, is_rows=False) for task in found.disputed}
         basis = b"\0".join(unsettled.values())
-        outcomes = {self._put(slot, found.answers[task], at, basis) for task, slot in slots.items()}
-        if outcomes - {Outcome.KNOWN}:
+        placements = {self._put(slot, found.answers[task], at, basis) for task, slot in slots.items()}
+        if placements - {Placement.KNOWN}:
             self.folder.keep(unsettled, at)
         waiting = defaultdict(list)
         for task in filter(lambda task: self.folder.awaits_teacher(slots[task]), slots):
@@ -148,16 +148,16 @@ class _Placing:
             step = f"Not scored until you sort out {UNPLACED}/ in their folder."
             self.account.unplaced.append(self._of(f"{', '.join(tasks)}: {reason} {step}"))
 
-    def _put(self, slot: Slot, content: bytes, at: datetime | None, basis: bytes = b"") -> Outcome:
-        outcome = self.folder.put(slot, content, at, self.supersede, basis)
+    def _put(self, slot: Slot, content: bytes, at: datetime | None, basis: bytes = b"") -> Placement:
+        placement = self.folder.put(slot, content, at, self.supersede, basis)
         self.account.students.add(self.folder.student)
-        self.account.outcomes[outcome] += not is_unclear(content)
-        if outcome is Outcome.CLASH:
+        self.account.placements[placement] += not is_unclear(content)
+        if placement is Placement.CLASH:
             step = "If this one is newer, add --supersede, which keeps both."
             self.account.unplaced.append(
                 self._of(f"{slot.file}: Another answer is there, and no time parts them. {step}")
             )
-        return outcome
+        return placement
 
     def _of(self, text: str) -> str:
         return f"{self.folder.student}: {text}"

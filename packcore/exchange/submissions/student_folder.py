@@ -35,7 +35,7 @@ class Slot(NamedTuple):
         return self.task + (ROWS_SUFFIX if self.is_rows else ".sql")
 
 
-class Outcome(Enum):
+class Placement(Enum):
     NEW = "new"
     DATED = "given a time"
     KNOWN = "already there"
@@ -56,7 +56,7 @@ class StudentFolder:
                 for task, content in files.items():
                     self._held[Slot(task, is_rows)][homework.version] = content
 
-    def put(self, slot: Slot, content: bytes, at: datetime | None, supersede: bool, basis: bytes = b"") -> Outcome:
+    def put(self, slot: Slot, content: bytes, at: datetime | None, supersede: bool, basis: bytes = b"") -> Placement:
         """`basis` is what a note for the teacher was made from."""
         version = _version(at)
         receipt, undated_receipt = (_receipt(slot, when, content + basis) for when in (version, UNDATED))
@@ -65,16 +65,16 @@ class StudentFolder:
         is_seen = receipt in self._receipts and (last is not None or is_unclear(content))
         is_comeback = supersede and not at and content in answers.values()
         if (last and answers[last] == content) or (is_seen and not is_comeback):
-            outcome = Outcome.KNOWN
+            placement = Placement.KNOWN
         elif at and UNDATED in answers and (answers[UNDATED] == content or undated_receipt in self._receipts):
-            outcome = Outcome.DATED if self._date(slot, version) else Outcome.CLASH
+            placement = Placement.DATED if self._date(slot, version) else Placement.CLASH
         elif UNDATED in answers or version in answers or (answers and not at):
-            outcome = self._supersede(slot, content, version) if supersede else Outcome.CLASH
+            placement = self._supersede(slot, content, version) if supersede else Placement.CLASH
         else:
-            outcome = self._add(slot, content, version)
-        if outcome is not Outcome.CLASH:
+            placement = self._add(slot, content, version)
+        if placement is not Placement.CLASH:
             self._receipts.add(receipt)
-        return outcome
+        return placement
 
     def keep(self, files: Files, at: datetime | None) -> None:
         """Puts files that could not be sorted where the teacher can open them."""
@@ -95,10 +95,10 @@ class StudentFolder:
         if self._receipts and not self.is_dry:
             write(self.path / RECEIPTS, "".join(f"{receipt}\n" for receipt in sorted(self._receipts)))
 
-    def _supersede(self, slot: Slot, content: bytes, version: str) -> Outcome:
+    def _supersede(self, slot: Slot, content: bytes, version: str) -> Placement:
         held = self._held[slot]
         if UNDATED in held and not self._date(slot, _BEFORE_ALL):
-            return Outcome.CLASH
+            return Placement.CLASH
         at = submitted_at(max(held) if version == UNDATED else version)
         while at and _version(at) in held:
             at += timedelta(seconds=1)
@@ -115,7 +115,7 @@ class StudentFolder:
             path.rename(self._folder(version) / slot.file)
         return True
 
-    def _add(self, slot: Slot, content: bytes, version: str) -> Outcome:
+    def _add(self, slot: Slot, content: bytes, version: str) -> Placement:
         held = self._held[slot]
         notes = [when for when in held if is_unclear(held[when]) and (when == version or UNDATED in (when, version))]
         for when in notes:
@@ -127,7 +127,7 @@ class StudentFolder:
         if not self.is_dry:
             at = submitted_at(version)
             hand_in(self.course, self.pack, self.student, slot.task, content, at, is_rows=slot.is_rows)
-        return Outcome.NEW
+        return Placement.NEW
 
     def _folder(self, version: str) -> Path:
         return self.path if version == UNDATED else self.path / version

@@ -12,7 +12,7 @@ from packcore.engine.sandbox import Sandbox
 from packcore.engine.schema import Column, ForeignKey, Schema, Table
 from packcore.materialize.drawing.families import Family, family_of, is_id
 from packcore.materialize.drawing.hints import Hints
-from packcore.materialize.drawing.pools import Bond, Offer, Pool, pools_of
+from packcore.materialize.drawing.pools import Bond, ColumnOffer, Pool, pools_of
 from packcore.materialize.ground import Ground
 from packcore.pack.sweep import Database, Row
 from packcore.verdict import Rejected, Verdict
@@ -63,7 +63,11 @@ class Blueprint:
 
 
 def blueprint_of(
-    ground: Ground, hints: Hints, offer: Callable[[Table, Column], Offer], keys: Iterable[str], is_stocked: bool = False
+    ground: Ground,
+    hints: Hints,
+    offer: Callable[[Table, Column], ColumnOffer],
+    keys: Iterable[str],
+    is_stocked: bool = False,
 ) -> Blueprint:
     """For these tables and their parents. If `is_stocked`, wide tables draw only the columns that matter."""
     schema = ground.schema

@@ -12,7 +12,7 @@ from packcore.materialize.drawing.conventions import Convention
 from packcore.materialize.drawing.draws import Style, draw, in_schema_order
 from packcore.materialize.drawing.edges import edge_values
 from packcore.materialize.drawing.hints import Hints, hints_of
-from packcore.materialize.drawing.pools import Offer, authored_values
+from packcore.materialize.drawing.pools import ColumnOffer, authored_values
 from packcore.materialize.drawing.repair import legal_ones
 from packcore.materialize.drawing.slices import Slicer
 from packcore.materialize.drawing.variation import merged, varied
@@ -40,11 +40,11 @@ class Nursery:
         schema, self.rng = ground.schema, rng
         self.hints = hints_of(trees, schema, answers)
 
-        def offer(table: Table, column: Column) -> Offer:
+        def offer(table: Table, column: Column) -> ColumnOffer:
             known = authored_values(list(ground.authored.values()), table, column) or self._fixed_kin(ground, column)
             convention = Convention(table, column, schema, self.hints, known)
             weights = edge_values(convention.meant, self.hints, schema.now, known)
-            return Offer(convention.applied(weights), self.hints.filters[column.name])
+            return ColumnOffer(convention.applied(weights), self.hints.filters[column.name])
 
         read = [key for tree in [*trees, *answers] for key in schema.tables_read(tree)]
         changed = (

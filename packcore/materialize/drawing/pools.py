@@ -38,7 +38,7 @@ _ORDERS: dict[Family, Callable[[str], Any]] = {
 
 
 @dataclass(frozen=True)
-class Offer:
+class ColumnOffer:
     """Candidates for one column."""
 
     weights: Weights
@@ -133,7 +133,7 @@ def authored_values(databases: Sequence[Database], table: Table, column: Column)
     return Random(column.name).sample(seen, min(len(seen), _AUTHORED_VALUES))
 
 
-def pools_of(table: Table, offer: Callable[[Table, Column], Offer], sandbox: Sandbox) -> TablePools:
+def pools_of(table: Table, offer: Callable[[Table, Column], ColumnOffer], sandbox: Sandbox) -> TablePools:
     """A CHECK on a foreign key cannot be tried here, since its values come from other rows. `repair` sees to it."""
     offers = [offer(table, column) for column in table.stored]
     pools = [_fitting(column, offered, sandbox) for column, offered in zip(table.stored, offers, strict=True)]
@@ -156,7 +156,7 @@ def pools_of(table: Table, offer: Callable[[Table, Column], Offer], sandbox: San
     return TablePools(pools, bonds)
 
 
-def _fitting(column: Column, offer: Offer, sandbox: Sandbox) -> Pool:
+def _fitting(column: Column, offer: ColumnOffer, sandbox: Sandbox) -> Pool:
     """Each value that the type can hold, spelt as the engine spells it, so that equal values are equal texts."""
     storage, _, collation = column.storage.partition(" COLLATE ")
     values = _stored_as(storage, tuple(offer.weights), sandbox)

@@ -35,14 +35,14 @@ def legal_ones(databases: Sequence[Database], ground: Ground, rng: Random) -> li
     return [database for _, database in sorted(legal.items())]
 
 
-class Step(NamedTuple):
+class RepairStep(NamedTuple):
     repaired: dict[int, Database]
     """By their place in the batch, those that break a rule: each nearer to legal, if we know how."""
     broken: list[Rule]
 
 
-def repair_step(batch: Batch, rules: list[Rule], ground: Ground, rng: Random) -> Step:
-    step, filled = Step({}, []), {key for database in batch.databases for key in database}
+def repair_step(batch: Batch, rules: list[Rule], ground: Ground, rng: Random) -> RepairStep:
+    step, filled = RepairStep({}, []), {key for database in batch.databases for key in database}
     for rule in rules:
         if (rule.is_invariant or filled & set(rule.tables)) and (breaches := _breaches(rule, batch)):
             step.broken.append(rule)
@@ -54,7 +54,9 @@ def repair_step(batch: Batch, rules: list[Rule], ground: Ground, rng: Random) ->
                     step.repaired[place] = _remedied(database, remedy, found.rows, rng)
                 else:
                     step.repaired[place] = _without_culprits(database, rule, rows, ground, rng)
-    return Step({place: without_orphans(rows, ground.schema) for place, rows in step.repaired.items()}, step.broken)
+    return RepairStep(
+        {place: without_orphans(rows, ground.schema) for place, rows in step.repaired.items()}, step.broken
+    )
 
 
 def _breaches(rule: Rule, batch: Batch) -> dict[int, _Rows]:

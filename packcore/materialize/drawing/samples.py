@@ -13,7 +13,7 @@ from packcore.materialize.drawing.draws import Style, TableDraw, draw, in_schema
 from packcore.materialize.drawing.edges import edge_values, literal_values, mixed
 from packcore.materialize.drawing.families import Family, family_of
 from packcore.materialize.drawing.hints import Hints, hints_of
-from packcore.materialize.drawing.pools import Offer, authored_values
+from packcore.materialize.drawing.pools import ColumnOffer, authored_values
 from packcore.materialize.drawing.realistic import language_of, realistic_values
 from packcore.materialize.drawing.repair import legal_ones
 from packcore.materialize.ground import Ground
@@ -42,7 +42,7 @@ def realistic(
     public = [ground.authored[SAMPLE]] if SAMPLE in ground.authored else []  # no other values may be shown
     most = max([25, *quotas.values()])
 
-    def offer(table: Table, column: Column) -> Offer:
+    def offer(table: Table, column: Column) -> ColumnOffer:
         is_outgrown = any(quotas.get(table.key, 0) > len(rows.get(table.key, ())) for rows in public)
         would_run_out = is_outgrown and any(column.name in key for key in table.keys)
         authored = [] if would_run_out else authored_values(public, table, column)
@@ -56,7 +56,7 @@ def realistic(
         weights = mixed((1, authored or usual.values), (0.6, asked), (_LAST_RESORT, [*usual.values, *edges]))
         is_serial = family_of(column) == Family.INTEGER and all(value in usual.values[:5] for value in asked[:1])
         in_turn = usual.in_turn and not authored and (not asked or (is_serial and (column.name,) in table.keys))
-        return Offer(convention.applied(weights), hints.filters[column.name], usual.values if in_turn else ())
+        return ColumnOffer(convention.applied(weights), hints.filters[column.name], usual.values if in_turn else ())
 
     blueprint = blueprint_of(ground, hints, offer, schema.tables)
     sizes = [_realistic_sizes(schema, hints, rng) | dict(quotas) for _ in range(count)]

@@ -17,7 +17,7 @@ from packcore.materialize.effects.databases import drawn_for
 from packcore.materialize.effects.scripts import scripts_of
 from packcore.materialize.effects.sweeping import view_sweep
 from packcore.materialize.ground import Ground, ground_of
-from packcore.materialize.packing import Made, made_sweep, named_data, packed, variant_of
+from packcore.materialize.packing import MadeVariant, made_sweep, named_data, packed, variant_of
 from packcore.materialize.wishing import seed_of, sweep_size, unmet_wish, wished
 from packcore.pack.generated import Generated
 from packcore.pack.materialization import SAMPLE, SWEEP, TARGETED, Check, Expected, Params, Variant
@@ -125,13 +125,13 @@ class _Generator:
         if not named[0].case.is_fruitful:
             self.warnings.append("The reference changes nothing on the sample, so students cannot see what it does.")
 
-    def _made(self, one: _Named) -> Made:
+    def _made(self, one: _Named) -> MadeVariant:
         database = one.case.database
         data = one.script or inserts_of(database, self.ground.schema)
         expected = record(one.case.goal, self.scripts.exercise)
-        return Made(variant_of(one.id, one.kind, one.seed, database), data.encode(), expected)
+        return MadeVariant(variant_of(one.id, one.kind, one.seed, database), data.encode(), expected)
 
-    def _sweep(self, sample: Case) -> Iterator[Made]:
+    def _sweep(self, sample: Case) -> Iterator[MadeVariant]:
         seed, size = seed_of(self.pack, self.task, SWEEP), sweep_size(self.pack, self.task)
         if databases := view_sweep(self.scripts, self.ground, sample.goal.start, seed, size):
             yield made_sweep(seed, databases, Expected(result_hash=digest(databases)))

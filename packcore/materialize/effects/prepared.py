@@ -17,7 +17,7 @@ from packcore.materialize.effects.databases import drawn_for
 from packcore.materialize.effects.scripts import author_bench, setup_of
 from packcore.materialize.ground import Ground, ground_of
 from packcore.materialize.outcomes import sweep_outcome
-from packcore.materialize.packing import Made, holds_sample, made_sweep, named_data, packed
+from packcore.materialize.packing import MadeVariant, holds_sample, made_sweep, named_data, packed
 from packcore.materialize.selects import generator
 from packcore.materialize.selects.negatives import mutants_of
 from packcore.materialize.selects.question import question_of
@@ -63,7 +63,7 @@ class _Generator:
         checks = checks_for(self.task, self.question.reference.form, [one.variant for one in made])
         return packed(self.pack, self.task, made, checks, self.warnings, list(mutants_of(self.question)))
 
-    def _authored(self) -> Iterator[Made]:
+    def _authored(self) -> Iterator[MadeVariant]:
         for id, kind, database, source in named_data(self.pack, self.ground):
             if cases := self._cases([database], generated=False):
                 yield named(self.question, id, kind, None, cases[0][0])
@@ -71,14 +71,14 @@ class _Generator:
                 problem = "the setup or the reference fails on it"
                 self.warnings.append(f"data/{source.path.name} is not used for this task: {problem}.")
 
-    def _wished(self, has_sample: bool) -> Iterator[Made]:
+    def _wished(self, has_sample: bool) -> Iterator[MadeVariant]:
         for id, kind, seed, databases in wished(self.pack, self.task, self.ground, self.trees, has_sample):
             cases = self._cases(databases)
             if not cases:
                 raise unmet_wish(self.pack, self.task, id)
             yield named(self.question, id, kind, seed, cases[0][0])
 
-    def _swept(self, has_sample: bool) -> Iterator[Made]:
+    def _swept(self, has_sample: bool) -> Iterator[MadeVariant]:
         seed, size, cases = seed_of(self.pack, self.task, SWEEP), sweep_size(self.pack, self.task), list[Case]()
         for drawn in islice(drawn_for(self.trees, self.ground, self.question.schema, seed, size), _ROUNDS):
             cases += self._cases(drawn)

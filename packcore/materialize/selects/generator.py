@@ -12,7 +12,7 @@ from packcore.faults import Fault, Refusal
 from packcore.materialize.checklist import checks_for
 from packcore.materialize.ground import ground_of, legal_database
 from packcore.materialize.outcomes import sweep_outcome
-from packcore.materialize.packing import Made, holds_sample, made_sweep, named_data, packed
+from packcore.materialize.packing import MadeVariant, holds_sample, made_sweep, named_data, packed
 from packcore.materialize.selects import cautions
 from packcore.materialize.selects.negatives import mutants_of
 from packcore.materialize.selects.question import question_of
@@ -55,7 +55,7 @@ class _Generator:
         facts = {"unstated": {} if is_alone else unstated_facts(self.trees, self.ground)}
         return replace(generated, materialization=generated.materialization.model_copy(update=facts))
 
-    def _authored(self) -> Iterator[Made]:
+    def _authored(self) -> Iterator[MadeVariant]:
         for id, kind, database, source in named_data(self.pack, self.ground):
             (answer,) = self.question.answers([database], generated=False)
             if isinstance(answer, Result):
@@ -77,7 +77,7 @@ class _Generator:
             return isinstance(rejected, DataError)
         return True
 
-    def _alone(self, authored: list[Made]) -> list[Made]:
+    def _alone(self, authored: list[MadeVariant]) -> list[MadeVariant]:
         if not holds_sample(authored):
             problem = (
                 " ".join(w for w in self.warnings if w.startswith("data/sample")) or "There is no data/sample.sql."
@@ -88,7 +88,7 @@ class _Generator:
             self.warnings.append("The task is graded on the public sample alone, so a hard-coded result passes.")
         return authored
 
-    def _with_generated(self, authored: list[Made]) -> list[Made]:
+    def _with_generated(self, authored: list[MadeVariant]) -> list[MadeVariant]:
         seed, size = seed_of(self.pack, self.task, SWEEP), sweep_size(self.pack, self.task, self._usual_size())
         negatives = [*self.wrongs.values(), *self.mutants.values()]
         sweep = sweep_of(self.question, self.ground, self.trees, negatives, seed, size)
@@ -105,7 +105,7 @@ class _Generator:
         outcome = sweep_outcome((case.answer for case in sweep.cases), self.question.reference.form)
         return [*made, made_sweep(seed, [case.database for case in sweep.cases], outcome)]
 
-    def _found(self) -> Iterator[Made]:
+    def _found(self) -> Iterator[MadeVariant]:
         """These rows were generated too, so a later fact or alt rules them out as it does the sweep's."""
         for id, source in self.pack.found.get(self.task.id, {}).items():
             try:
@@ -119,21 +119,21 @@ class _Generator:
             else:
                 self.warnings.append(f"data/{source.path.name} is not used, and can be deleted: on it, {answer}.")
 
-    def _sample(self, sweep: Sweep) -> Made:
+    def _sample(self, sweep: Sweep) -> MadeVariant:
         """If it has to be one of the sweep's databases, that leaves the sweep: nothing sealed is shown."""
         seed = seed_of(self.pack, self.task, SAMPLE)
         case = generated_sample(self.question, self.ground, self.trees, seed, sweep.cases)
         sweep.cases = [sealed for sealed in sweep.cases if sealed is not case] or sweep.cases
         return self._named(SAMPLE, SAMPLE, seed, case.database)
 
-    def _wished(self, has_sample: bool) -> Iterator[Made]:
+    def _wished(self, has_sample: bool) -> Iterator[MadeVariant]:
         for id, kind, seed, databases in wished(self.pack, self.task, self.ground, self.trees, has_sample, TRIES):
             case = most_telling(self.question, self.ground, databases, seed)
             if case is None:
                 raise unmet_wish(self.pack, self.task, id)
             yield self._named(id, kind, seed, case.database)
 
-    def _named(self, id: str, kind: str, seed: int | None, database: Database, script: str = "") -> Made:
+    def _named(self, id: str, kind: str, seed: int | None, database: Database, script: str = "") -> MadeVariant:
         made = named(self.question, id, kind, seed, database, script)
         self.warnings += cautions.of_sample(made.expected) if kind == SAMPLE else ()
         return made

@@ -16,7 +16,7 @@ from packcore.engine.ranking import outermost
 from packcore.engine.result import Result
 from packcore.materialize.drawing import samples
 from packcore.materialize.ground import Ground
-from packcore.materialize.packing import Made, variant_of
+from packcore.materialize.packing import MadeVariant, variant_of
 from packcore.materialize.selects.cases import Case
 from packcore.pack.sweep import Database
 
@@ -50,13 +50,15 @@ def targeted(cases: Sequence[Case]) -> list[Case]:
     return chosen or [max(cases, key=lambda case: (_telling(case), -case.size))]
 
 
-def named(question: Question, id: str, kind: str, seed: int | None, database: Database, script: str = "") -> Made:
+def named(
+    question: Question, id: str, kind: str, seed: int | None, database: Database, script: str = ""
+) -> MadeVariant:
     """With the reference's result on it. `script` is the author's own text of it."""
     sandbox = scratch(question.schema, AUTHOR_LIMITS)
     sandbox.fill(database)
     expected = record(question.reference.run(sandbox), question.reference.form)
     data = script or inserts_of(database, question.schema)
-    return Made(variant_of(id, kind, seed, database), data.encode(), expected)
+    return MadeVariant(variant_of(id, kind, seed, database), data.encode(), expected)
 
 
 def _cases(question: Question, databases: Sequence[Database]) -> list[Case]:

@@ -8,11 +8,11 @@ from typing import Any
 
 from packcore.checks.finding import Findings
 from packcore.documents import Document
-from packcore.drafting.ledger import Ledger
+from packcore.drafting.ledger import DraftLedger
 from packcore.drafting.names import Names, names_in
 from packcore.drafting.prompts import Prompts
 from packcore.drafting.replies import Reply
-from packcore.drafting.sources import Replier, Request
+from packcore.drafting.sources import ModelRequest, Replier
 from packcore.engine.workers import Workers
 from packcore.pack.pack import Pack
 from packcore.pack.tasks import Task
@@ -37,10 +37,10 @@ class Unsettled(Exception):
 
 
 @dataclass
-class Desk:
+class Drafter:
     pack: Pack
     """As it was when the run began."""
-    ledger: Ledger
+    ledger: DraftLedger
     replier: Replier
     workers: Workers
     repairs: int
@@ -61,7 +61,7 @@ class Desk:
         self._asked[subject] += 1
         name = f"{subject}.{self._asked[subject]}"
         self.say(f"  Asking for {name}")
-        return self.replier.reply(Request(f"{name}.json", self._prompts.render(template, facts), shape))
+        return self.replier.reply(ModelRequest(f"{name}.json", self._prompts.render(template, facts), shape))
 
     def ask_about(self, task: Task, template: str, shape: type[Document], **facts: Any) -> Reply:
         return self.ask(f"{task.id}/{template}", template, shape, task=task, **facts)
