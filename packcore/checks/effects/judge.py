@@ -4,6 +4,7 @@ from functools import cached_property
 
 from packcore.checks.constructs import breaches
 from packcore.checks.counterexamples import counterexample
+from packcore.checks.effects.comparing import over_variants, terms_of
 from packcore.checks.effects.exercise import Exercise, Shortfall, Trial, does_nothing
 from packcore.checks.effects.explaining import Explainer
 from packcore.checks.effects.recording import recorded_goal
@@ -11,7 +12,6 @@ from packcore.checks.effects.views import ViewSweep, new_views
 from packcore.checks.exam import Exam
 from packcore.checks.finding import Finding, Findings
 from packcore.checks.marking import Request
-from packcore.checks.normalize import Form
 from packcore.engine import watchdog
 from packcore.engine.batch import scratch
 from packcore.engine.bench import bench
@@ -20,23 +20,20 @@ from packcore.engine.inserts import inserts_of
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.loading import rows_of
 from packcore.engine.session import Script
-from packcore.pack.materialization import SWEEP, Check, Expected, Params, Variant
+from packcore.pack.materialization import SWEEP, Check, Expected, Variant
 from packcore.pack.sweep import unpack_sweep
 from packcore.verdict import Rejected, Verdict
 
-_PASSED = Finding(Verdict.PASSED)
 _SEALED_BENCHES = 15
-_COMPARING = ("table_state", "db_schema")
 
 
 class EffectJudge:
     def __init__(self, exam: Exam) -> None:
         self.exam, self.materialization = exam, exam.generated.materialization
         self.schema = schema_of(exam.domain)
-        self.params = next((check.params for check in exam.checks if check.type in _COMPARING), Params())
-        precision = Form.precision if self.params.precision is None else self.params.precision
-        setup = self._script(self.materialization.setup_sql)
-        self.exercise = Exercise(self.materialization.kind, self.schema, setup, self.params.tables or (), precision)
+        self.params, self.form = terms_of(exam)
+        setup, listed = self._script(self.materialization.setup_sql), self.params.tables or ()
+        self.exercise = Exercise(self.materialization.kind, self.schema, setup, listed, self.form.precision)
         self.reference = self._script(self.materialization.solution_sql)
         named = [variant for variant in self.materialization.variants if variant.kind != SWEEP]
         self.trials = {variant.id: self._trial(variant, number) for number, variant in enumerate(named)}
@@ -70,25 +67,20 @@ class EffectJudge:
     ) -> Finding:
         if check.type == "sql_constraints":
             problem = " ".join(breaches(answer.written, check.params, self.schema))
-            return Finding(Verdict.FAILED, problem) if problem else _PASSED
-        if check.type not in _COMPARING:
-            return Finding(Verdict.INTERNAL, f"This task cannot have a {check.type} check. Mend its materialization.")
-        undecided = _PASSED
-        for variant in self.materialization.variants_of(check):
+            return Finding(Verdict.FAILED if problem else Verdict.PASSED, problem)
+
+        def fault_on(variant: Variant) -> Finding | None:
             try:
                 # Views are swept only if the answer has run and made the right schema.
                 if variant.kind == SWEEP and (not on_sample or on_sample.tables):
-                    finding = self._swept(answer, variant, explain, plain)
-                else:
-                    trial = self.trials.get(variant.id, self.sample)
-                    shortfall = on_sample if trial is self.sample else self._shortfall(answer, trial)
-                    finding = shortfall and self._failed(answer, trial, shortfall, explain)
+                    return self._swept(answer, variant, explain, plain)
+                trial = self.trials.get(variant.id, self.sample)
+                shortfall = on_sample if trial is self.sample else self._shortfall(answer, trial)
+                return shortfall and self._failed(answer, trial, shortfall, explain)
             except Rejected as rejected:
-                finding = Finding(rejected.verdict, rejected.message)
-            if finding and finding.verdict != Verdict.UNSUPPORTED:
-                return finding
-            undecided = finding or undecided
-        return undecided
+                return Finding(rejected.verdict, rejected.message)
+
+        return over_variants(check, self.exam, fault_on)
 
     def _shortfall(self, script: Script, trial: Trial) -> Shortfall | None:
         return self.exercise.shortfall(script, trial.goal, trial.bench)
@@ -131,8 +123,8 @@ class EffectJudge:
             return None
         start = self.sample.goal.start
         after = self.reference.run(start, self.sample.bench).state.schema
-        databases, form = unpack_sweep(self.exam.generated.data[variant.id].data), Form(False, self.exercise.precision)
-        return ViewSweep(new_views(start.schema, after), databases, after, form, self.exam.limits)
+        databases = unpack_sweep(self.exam.generated.data[variant.id].data)
+        return ViewSweep(new_views(start.schema, after), databases, after, self.form, self.exam.limits)
 
     def _script(self, text: str | None) -> Script | None:
         return Script(text, self.schema.dialect) if text else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from packcore.checks.diff import diff
+from packcore.checks.effects.comparing import over_variants, terms_of
 from packcore.checks.effects.contents import Standard, standard_of, table_diffs
 from packcore.checks.effects.exercise import Shortfall, does_nothing
 from packcore.checks.effects.explaining import shown
@@ -13,7 +14,7 @@ from packcore.checks.effects.structure import differences
 from packcore.checks.exam import Exam
 from packcore.checks.finding import Finding
 from packcore.checks.mismatch import Mismatch
-from packcore.checks.normalize import Form, normal_row
+from packcore.checks.normalize import normal_row
 from packcore.checks.server.places import Place, places_of
 from packcore.checks.server.selects import Expectation, compared, failure, outcome_of
 from packcore.engine.bench import bench
@@ -27,7 +28,7 @@ from packcore.engine.server.room import Room
 from packcore.engine.server.statements import Role, Statement, statements_of
 from packcore.engine.server.tenant import Tenant, holding
 from packcore.engine.session import State
-from packcore.pack.materialization import SWEEP, Check, Params, Variant
+from packcore.pack.materialization import SWEEP, Check, Variant
 from packcore.verdict import Rejected, Verdict
 
 
@@ -42,9 +43,8 @@ class _Goal(NamedTuple):
 class EffectHearing:
     def __init__(self, exam: Exam, tenant: Tenant) -> None:
         self.exam, self.schema, self.made = exam, tenant.schema, exam.generated.materialization
-        params = next((c.params for c in exam.checks if c.type != "sql_constraints"), Params())
+        params, self.form = terms_of(exam)
         self.listed = params.tables or ()
-        self.form = Form(False, Form.precision if params.precision is None else params.precision)
         self.bench = bench(self.schema, exam.limits, 1)
         self.setup = statements_of(self.made.setup_sql or "", exam.domain.now)
         self.reference = statements_of(self.made.solution_sql, exam.domain.now)
@@ -63,21 +63,20 @@ class EffectHearing:
     def finding(self, answer: Sequence[Statement], check: Check, room: Room) -> Finding:
         if all(statement.role in (Role.IDLE, Role.CONTROL) for statement in answer):
             raise does_nothing()
-        for variant in self.made.variants_of(check):
-            finding = self._tried(answer, self.goals.get(variant.id, self.sample), room)
-            if finding.verdict == Verdict.PASSED and variant.kind == SWEEP:
-                finding = self._swept(answer, variant, room)
-            if finding.verdict != Verdict.PASSED:
-                return finding
-        return Finding(Verdict.PASSED)
 
-    def _tried(self, answer: Sequence[Statement], goal: _Goal, room: Room) -> Finding:
+        def fault_on(variant: Variant) -> Finding | None:
+            fault = self._tried(answer, self.goals.get(variant.id, self.sample), room)
+            return fault or (self._swept(answer, variant, room) if variant.kind == SWEEP else None)
+
+        return over_variants(check, self.exam, fault_on)
+
+    def _tried(self, answer: Sequence[Statement], goal: _Goal, room: Room) -> Finding | None:
         with holding(room, goal.place.loading, self.setup):
             try:
                 _, left_open = session.run(answer, room)
                 shortfall = self._shortfall(goal, room)._replace(left_open=left_open)
                 if not shortfall.schema and not shortfall.tables:
-                    return next(self._wrong_views(goal, room), Finding(Verdict.PASSED))
+                    return next(self._wrong_views(goal, room), None)
             except DataError as error:
                 shortfall = Shortfall(error.message)
         inserts = inserts_of(goal.place.database, self.schema)
@@ -101,13 +100,13 @@ class EffectHearing:
                 place = goal.place._replace(where=f"{goal.place.where}, in {key}")
                 yield failure(place, Mismatch(wanted, given, found), self.form, self.schema)
 
-    def _swept(self, answer: Sequence[Statement], variant: Variant, room: Room) -> Finding:
+    def _swept(self, answer: Sequence[Statement], variant: Variant, room: Room) -> Finding | None:
         after = self.sample.end.schema
         with holding(room, self.sample.place.loading, [*self.setup, *answer, *_emptying(after)]):
             for key, expected in self.sweeps[variant.id].items():
                 if (found := compared([_reading(key, after)], expected, self.form, after, room)).counterexample:
                     return found
-        return Finding(Verdict.PASSED)
+        return None
 
     def _goal(self, variant: Variant, room: Room) -> _Goal:
         (place,) = places_of(variant, self.exam, self.schema)

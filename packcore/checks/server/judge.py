@@ -1,7 +1,6 @@
 """Gives a real server the last word on every check that the embedded engine does not pass."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from sqlglot import exp
 
@@ -14,9 +13,10 @@ from packcore.checks.server.selects import SelectHearing
 from packcore.engine import watchdog
 from packcore.engine.parsing import parse
 from packcore.engine.query import require_allowed
-from packcore.engine.server.room import TimedOut
-from packcore.engine.server.statements import statements_of
+from packcore.engine.server.room import Room, TimedOut
+from packcore.engine.server.statements import Statement, statements_of
 from packcore.engine.server.tenant import Tenant
+from packcore.engine.workers import until_job_ends
 from packcore.pack.materialization import Check
 from packcore.verdict import Rejected, Verdict
 
@@ -26,11 +26,23 @@ class ServerJudge:
         self.is_select = exam.generated.materialization.kind == "select"
         self.exam, self.embedded = exam.prepared if self.is_select else exam, embedded
         self.tenant = Tenant(variable, self.exam.domain, exam.limits)
+        self._hearing: SelectHearing | EffectHearing | Rejected | None = None
 
-    @cached_property
+    @property
     def hearing(self) -> SelectHearing | EffectHearing:
-        """Making it runs the reference on the server, on every database."""
-        return (SelectHearing if self.is_select else EffectHearing)(self.exam, self.tenant)
+        """Making it runs the reference on the server, on every database.
+
+        A failure is kept only until the job ends, since a worker may outlive the server's trouble.
+        """
+        if self._hearing is None:
+            try:
+                self._hearing = (SelectHearing if self.is_select else EffectHearing)(self.exam, self.tenant)
+            except Rejected as rejected:
+                self._hearing = rejected
+                until_job_ends.callback(setattr, self, "_hearing", None)
+        if isinstance(self._hearing, Rejected):
+            raise self._hearing
+        return self._hearing
 
     def findings(self, request: Request, plain_only: bool) -> Findings:
         try:
@@ -39,26 +51,40 @@ class ServerJudge:
         except Rejected as rejected:
             return request.found(Verdict.INTERNAL, rejected.message)
         found = self.embedded.findings(request, plain_only)
-        for check in self.exam.checks:
-            if check.name in found and (found[check.name].verdict != Verdict.PASSED or not is_trusted):
-                found[check.name] = self._appealed(request, check, found[check.name])
+        appealed = {name for name, finding in found.items() if finding.verdict != Verdict.PASSED or not is_trusted}
+        if appealed:
+            heard = self._heard(request.text, [check for check in self.exam.checks if check.name in appealed])
+            found |= {name: self._last_word(found[name], own, request.explain) for name, own in heard.items()}
         return found
 
-    def _appealed(self, request: Request, check: Check, embedded: Finding) -> Finding:
+    def _heard(self, text: str, checks: Sequence[Check]) -> dict[str, Finding | Rejected]:
+        """The answer is parsed once, and all of its checks share one visit."""
+        heard: dict[str, Finding | Rejected] = {}
         try:
-            trees = self._trees(request.text)
-            if check.type == "sql_constraints":
-                return self._constructs(trees, check)
-            statements = statements_of(request.text, self.exam.domain.now)
-            with watchdog.memory_limit(self.exam.limits.memory_mb), self.tenant.visit() as room:
-                finding = self.hearing.finding(statements, check, room)
+            trees = self._trees(text)
+            heard |= {check.name: self._constructs(trees, check) for check in checks if check.type == "sql_constraints"}
+            if to_run := [check for check in checks if check.name not in heard]:
+                statements = statements_of(text, self.exam.domain.now)
+                with watchdog.memory_limit(self.exam.limits.memory_mb), self.tenant.visit() as room:
+                    heard |= {check.name: self._run(statements, check, room) for check in to_run}
         except Rejected as rejected:
-            stands = isinstance(rejected, TimedOut) and embedded.verdict == Verdict.LIMIT
-            return embedded if stands else Finding(rejected.verdict, rejected.message)
-        if not request.explain:
-            return finding._replace(counterexample=None)
-        is_confirmed = finding.verdict == embedded.verdict and self.hearing.disagreement is None
-        return embedded if is_confirmed else finding  # the embedded counterexample is shrunk, and has a hint
+            return {check.name: heard.get(check.name, rejected) for check in checks}
+        return heard
+
+    def _run(self, statements: Sequence[Statement], check: Check, room: Room) -> Finding | Rejected:
+        try:
+            return self.hearing.finding(statements, check, room)
+        except Rejected as rejected:
+            return rejected
+
+    def _last_word(self, embedded: Finding, heard: Finding | Rejected, explain: bool) -> Finding:
+        if isinstance(heard, Rejected):
+            stands = isinstance(heard, TimedOut) and embedded.verdict == Verdict.LIMIT
+            return embedded if stands else Finding(heard.verdict, heard.message)
+        if not explain:
+            return heard._replace(counterexample=None)
+        is_confirmed = heard.verdict == embedded.verdict == Verdict.FAILED and self.hearing.disagreement is None
+        return embedded if is_confirmed else heard  # the embedded counterexample is shrunk, and has a hint
 
     def _trees(self, text: str) -> Sequence[exp.Expr]:
         """Empty if only the server can read it. What is too large, or not allowed, never reaches the server."""
