@@ -124,6 +124,8 @@ def in_list(node: exp.In, scope: Scope) -> Value:
     listed = [
         [v._replace(type=v.type._replace(affinity=None)) for v in scope.values(row(item))] for item in node.expressions
     ]
+    if scope.rules.listed and all(len(item) == 1 for item in (tested, *listed)):
+        tested, *listed = ([value] for value in scope.rules.listed([item[0] for item in (tested, *listed)], scope))
     tests = [compared(exp.EQ, [part.copy() for part in tested], item, scope) for item in listed]
     if not tests:
         return Value(exp.false(), BOOL)

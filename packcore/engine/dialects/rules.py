@@ -62,6 +62,8 @@ class Rules:
     column_name: Callable[[exp.Expr], str]
     """What an expression without an alias is called."""
 
+    listed: Callable[[list[Value], "Scope"], list[Value]] | None = None
+    """The value before an IN and those in its list, converted as they are before any two are compared."""
     respelt: Callable[[list[Token]], list[Token]] = list
     """Tokens that mean the same, in place of those that sqlglot would misread."""
     settings: tuple[str, ...] = ()

@@ -24,15 +24,7 @@ class _Span(Loader):
         return span
 
 
-class _Unpadded(Loader):
-    """The spaces that fill a CHAR(n) mean nothing to PostgreSQL either."""
-
-    def load(self, data: Buffer) -> str:
-        return bytes(data).decode().rstrip(" ")
-
-
 def adapt(connection: psycopg.Connection) -> None:
     connection.adapters.register_loader("interval", _Span)
-    connection.adapters.register_loader("bpchar", _Unpadded)
     for type in ("json", "jsonb"):
         connection.adapters.register_loader(type, TextLoader)

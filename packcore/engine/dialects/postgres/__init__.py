@@ -54,6 +54,7 @@ RULES = Rules(
     assigned=casts.assigned,
     shown=conversions.shown,
     column_name=naming.column_name,
+    listed=conversions.listed,
     respelt=spelling.respelt,
     settings=("SET ieee_floating_point_ops = false",),
     failures={

@@ -6,6 +6,7 @@ from packcore.engine.dialects import arithmetic, nodes
 from packcore.engine.dialects.postgres import constants
 from packcore.engine.dialects.postgres.types import MONEY, held_as
 from packcore.engine.dialects.refusals import invalid, unsupported
+from packcore.engine.dialects.scope import Scope
 from packcore.engine.dialects.values import (
     BOOL,
     INTEGERS,
@@ -142,6 +143,26 @@ def _settled(value: Value) -> exp.Expr:
     if value.kind == Kind.DECIMAL and not value.node.is_number:
         value = Value(nodes.cast(value.node, "DOUBLE"), Type(Kind.NUMERIC))
     return nodes.settled(value)
+
+
+def listed(values: list[Value], scope: Scope) -> list[Value]:
+    """The items that read no column take one type with the tested value, if there are several of them.
+
+    That shows in what a quoted constant is read as, and in the digits that a number keeps beside a `real`.
+    """
+    if not any(value.kind in (Kind.LITERAL, Kind.REAL) for value in values):
+        return values
+    fixed = [n for n, item in enumerate(values) if n and not any(map(scope.owns, item.node.find_all(exp.Column)))]
+    types = [values[place].type for place in (0, *fixed) if values[place].kind not in _UNTYPED]
+    family = next((kinds for kinds in (NUMBERS, MOMENTS) if all(type.kind in kinds for type in types)), None)
+    if len(fixed) < 2 or not types or family is None:
+        return values
+    common, converted = widest(types, family), list(values)
+    for place in (0, *fixed):
+        converted[place] = typed(values[place], common)
+        if place and common.kind == Kind.REAL:
+            converted[place] = Value(nodes.cast(converted[place].node, held_as(common)), common)
+    return converted
 
 
 def unified(values: list[Value]) -> tuple[list[exp.Expr], Type]:
