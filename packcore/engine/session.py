@@ -6,14 +6,14 @@ A database is a value here, so a transaction or a savepoint only has to remember
 import re
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from numbers import Number
 from typing import NamedTuple
 
 from sqlglot import exp
 
-from packcore.engine import ddl, dialects, watchdog
+from packcore.engine import ddl, dialects, search_path, watchdog
 from packcore.engine.bench import Bench
 from packcore.engine.ddl.lookup import excerpt, existing, invalid, unsupported
 from packcore.engine.idioms import require_own_idiom
@@ -68,6 +68,8 @@ class Ending(NamedTuple):
 class Step:
     statement: Statement
     tree: exp.Expr
+    path: search_path.Path
+    """The one that the script has set. A run does not heed it."""
     plans: dict[Schema, Change | Migration | Reading]
     """By the schema that it met, which no row can sway: so it is translated once, however many databases there are."""
 
@@ -77,14 +79,32 @@ class Script:
 
     def __init__(self, text: str, dialect: str, limits: Limits | None = None) -> None:
         statements = parse(text, dialect, limits)
-        self.steps = [Step(s, tree, {}) for s in statements for tree in _trees(s, dialect)]
-        self.written = tuple(step.tree for step in self.steps)
+        self.steps: list[Step] = []
+        path: search_path.Path = ()
+        for statement in statements:
+            path = own if (own := search_path.set_by(statement.text, dialect)) is not None else path
+            self.steps += [Step(statement, tree, path, {}) for tree in _trees(statement, dialect)]
         self._numbers_lines = len(statements) > 1
 
+    @property
+    def written(self) -> tuple[exp.Expr, ...]:
+        return tuple(step.tree for step in self.steps)
+
+    @property
+    def paths(self) -> list[search_path.Path]:
+        return [step.path for step in self.steps]
+
     def only(self, step: Step) -> "Script":
-        part = copy(self)
-        part.steps = [step]
-        return part
+        return self._of([step])
+
+    def with_trees(self, trees: Sequence[exp.Expr]) -> "Script":
+        """With another tree for each step."""
+        return self._of([replace(step, tree=tree, plans={}) for step, tree in zip(self.steps, trees, strict=True)])
+
+    def _of(self, steps: list[Step]) -> "Script":
+        other = copy(self)
+        other.steps = steps
+        return other
 
     def run(self, start: State, bench: Bench, wants_result: bool = False) -> Ending:
         session, result = _Session(start, bench), NOTHING
@@ -148,7 +168,8 @@ class _Session:
         if counter_calls(step.tree) or (self.variables and step.tree.find(exp.Parameter)):
             tree = self._resolved(step.tree, draft)
             return Change(tree, draft) if tree.find(*WRITES) else Reading(tree, draft.schema)
-        verbatim = step.statement.text if draft.schema.dialect == dialects.NATIVE else ""
+        is_verbatim = draft.schema.dialect == dialects.NATIVE and step.tree is step.statement.tree
+        verbatim = step.statement.text if is_verbatim else ""
         plan = Change(step.tree, draft) if step.tree.find(*WRITES) else Reading(step.tree, draft.schema, (), verbatim)
         return step.plans.setdefault(draft.schema, plan)
 

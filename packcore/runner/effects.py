@@ -107,7 +107,7 @@ def _as_spelt(expected: Snapshot, actual: Snapshot, schema: Schema, bench: Bench
     tables = dict(expected.tables)
     for key, wanted in expected.tables.items():
         own = actual.tables.get(key, wanted)
-        if own.checks != wanted.checks and own.has_columns_of(wanted):
+        if own.checks != wanted.checks and own.has_columns_of(wanted, schema.dialect):
             same = Meanings(schema.tables[key], schema, bench).same_rows
             unmatched = [check for check in own.checks if check not in wanted.checks][:_MOST_RESPELT]
             checks = tuple(next((mine for mine in unmatched if same(one, mine)), one) for one in wanted.checks)

@@ -7,6 +7,7 @@ from packcore.checks.counterexamples import counterexample
 from packcore.checks.effects.comparing import over_variants, terms_of
 from packcore.checks.effects.exercise import Exercise, Shortfall, Trial, does_nothing
 from packcore.checks.effects.explaining import Explainer
+from packcore.checks.effects.interpretations import interpretations
 from packcore.checks.effects.recording import recorded_goal
 from packcore.checks.effects.views import ViewSweep, new_views
 from packcore.checks.exam import Exam
@@ -45,8 +46,7 @@ class EffectJudge:
         limits = self.exam.limits
         with watchdog.cpu_limit(limits.total_cpu_seconds), watchdog.memory_limit(limits.memory_mb):
             try:
-                answer = self._admitted(request.text)
-                on_sample = self._shortfall(answer, self.sample)
+                answer, on_sample = self._admitted(request.text)
             except Rejected as rejected:
                 return request.found(rejected.verdict, rejected.message)
             return {
@@ -55,12 +55,23 @@ class EffectJudge:
                 if check.name in request.checks
             }
 
-    def _admitted(self, text: str) -> Script:
+    def _admitted(self, text: str) -> tuple[Script, Shortfall | None]:
+        """The answer in the interpretation that does best on the sample, and what it gets wrong there."""
         with watchdog.cpu_limit(self.exam.limits.cpu_seconds):
-            answer = Script(text, self.schema.dialect, self.exam.limits)
-        if not answer.steps:
+            scripts = interpretations(text, self.sample.goal.start.schema, self.reference, self.exam.limits)
+        if not scripts[0].steps:
             raise does_nothing()
-        return answer
+        failures, refusal = [], None
+        for script in scripts:
+            try:
+                if not (shortfall := self._shortfall(script, self.sample)):
+                    return script, None
+                failures.append((script, shortfall))
+            except Rejected as rejected:
+                refusal = rejected if script is scripts[0] else refusal
+        if refusal:
+            raise refusal
+        return min(failures, key=lambda pair: (bool(pair[1].error), len(pair[1].schema), len(pair[1].tables)))
 
     def _finding(
         self, answer: Script, on_sample: Shortfall | None, check: Check, explain: bool, plain: bool

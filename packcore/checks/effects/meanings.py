@@ -9,8 +9,11 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from packcore.checks.effects.probes import probes
+from packcore.engine import dialects
 from packcore.engine.bench import Bench
+from packcore.engine.connection import PINNED_FUNCTIONS
 from packcore.engine.ddl.lookup import conjuncts, mentioned
+from packcore.engine.dialects.postgres.constants import READ_ONCE
 from packcore.engine.parsing import parse
 from packcore.engine.sandbox import DataError
 from packcore.engine.schema import Column, Schema, Table
@@ -18,13 +21,14 @@ from packcore.engine.storage import cast_texts
 from packcore.engine.writes.counters import Counters, counter_calls
 from packcore.engine.writes.draft import ANY_TEXT, Draft
 from packcore.engine.writes.keys import is_true
+from packcore.engine.writes.reading import selecting
 from packcore.pack.sweep import Row
 
 _MOST_ROWS = 4000
 _MOST_ERRORS = 200
 _VARIED_ROWS = 25
 _CLOCK = (exp.CurrentDate, exp.CurrentTimestamp, exp.CurrentTime, exp.Localtimestamp, exp.Localtime)
-_CLOCK_FUNCTIONS = {"now", "today", "get_current_timestamp", "transaction_timestamp", "clock_timestamp", "curdate"}
+_CLOCK_FUNCTIONS = PINNED_FUNCTIONS - {"age", "uuidv7"}
 _ERROR = "an error"
 
 
@@ -76,9 +80,8 @@ class Meanings:
         """The clock is frozen, so whether it is read is told apart from the value."""
         tree, draft = self._tree(text), self._draft
         draft.seeds, draft.counters = count(), Counters({})
-        calls = {call.name.lower() for call in tree.find_all(exp.Anonymous)}
-        reads_clock = bool(tree.find(*_CLOCK) or calls & _CLOCK_FUNCTIONS or "'now'" in text.lower())
-        return reads_clock, draft.value(draft.resolved(tree) if counter_calls(tree) else tree, column)
+        value = draft.resolved(tree) if counter_calls(tree) else tree
+        return _reads_clock(dialects.translate(selecting([value]), self.schema)), draft.value(value, column)
 
     def _witness(self, expected: exp.Expr, actual: exp.Expr, into: Column, are_tests: bool = False) -> Witness | None:
         columns = [column for column in self.table.stored if column.name in self._columns(expected, actual)]
@@ -133,6 +136,16 @@ class Meanings:
         (statement,) = parse(f"SELECT {text}", self.schema.dialect)
         tree: exp.Expr = statement.tree.expressions[0].pop()
         return tree
+
+
+def _reads_clock(translated: exp.Expr) -> bool:
+    """Anew for each row. PostgreSQL reads a constant such as 'now' only once, when the table is made."""
+    nodes = translated.walk(prune=lambda node: READ_ONCE in node.meta)
+    return any(
+        isinstance(node, _CLOCK) or (isinstance(node, exp.Anonymous) and node.name.lower() in _CLOCK_FUNCTIONS)
+        for node in nodes
+        if READ_ONCE not in node.meta
+    )
 
 
 def _accepts(conditions: list[exp.Expr]) -> exp.Expr:

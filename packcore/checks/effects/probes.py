@@ -29,7 +29,9 @@ def probes(column: Column, trees: Sequence[exp.Expr], now: datetime) -> list[str
         values = _numbers(numbers, column)
     elif column.declared.is_type(exp.DType.ENUM):
         values = (label.name for label in column.declared.expressions)
-    elif column.declared.is_type(*exp.DataType.TEMPORAL_TYPES) and not column.storage_type.startswith("TIME "):
+    elif column.declared.is_type(exp.DType.TIME, exp.DType.TIMETZ):
+        values = _times(texts, numbers)
+    elif column.declared.is_type(*exp.DataType.TEMPORAL_TYPES):
         values = _moments(texts, numbers, now)
     else:
         values = _texts(texts, numbers)
@@ -61,6 +63,13 @@ def _moments(texts: list[str], numbers: list[Decimal], now: datetime) -> Iterato
     for centre in centres:
         with suppress(OverflowError):
             yield from (str(centre + timedelta(seconds=shift)) for shift in (0, -1, 1, -86400, 86400))
+
+
+def _times(texts: list[str], numbers: list[Decimal]) -> Iterator[str]:
+    clocks = [found.groups("0") for text in texts if (found := re.match(r"\s*(\d\d?):(\d\d?)(?::(\d\d?))?", text))]
+    centres = [int(hours) * 3600 + int(minutes) * 60 + int(seconds) for hours, minutes, seconds in clocks]
+    for centre in (0, 12 * 3600, *centres, *(int(number) * 3600 for number in numbers)):
+        yield from (str(timedelta(seconds=(centre + shift) % 86400)).zfill(8) for shift in (0, -1, 1, 3600))
 
 
 def _texts(texts: list[str], numbers: list[Decimal]) -> Iterator[str]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from packcore.checks.effects.types import type_name
+from packcore.checks.effects.types import are_one_type, type_name
 from packcore.documents import Document
 from packcore.engine.bench import Bench
 from packcore.engine.ddl.lookup import conjuncts
@@ -53,9 +53,12 @@ class TableShape(Document):
     checks: tuple[str, ...] = ()
     indexes: tuple[IndexShape, ...] = ()
 
-    def has_columns_of(self, other: "TableShape") -> bool:
+    def has_columns_of(self, other: "TableShape", dialect: str) -> bool:
         """Of the same types, so that the other's expressions can be tried on this table."""
-        return all(name in self.columns and self.columns[name].type == one.type for name, one in other.columns.items())
+        return all(
+            name in self.columns and are_one_type(self.columns[name].type, one.type, dialect)
+            for name, one in other.columns.items()
+        )
 
 
 class Snapshot(Document):

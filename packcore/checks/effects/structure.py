@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from packcore.checks.effects.changes import Difference
 from packcore.checks.effects.meanings import Meanings
 from packcore.checks.effects.snapshot import ColumnShape, ForeignKeyShape, IndexShape, Snapshot, TableShape, snapshot_of
+from packcore.checks.effects.types import are_one_type, may_be_one_type
 from packcore.engine.bench import Bench
 from packcore.engine.ddl.dependents import readers
 from packcore.engine.schema import Column, Schema
+from packcore.verdict import Rejected, Verdict
 
 
 def differences(expected: Snapshot, schema: Schema, bench: Bench, allows_more: bool = False) -> list[Difference]:
@@ -34,7 +36,16 @@ def differences(expected: Snapshot, schema: Schema, bench: Bench, allows_more: b
     for key, labels in expected.enums.items():
         if actual.enums.get(key, labels) != labels:
             found.append(Difference(key, f"should have the labels ({', '.join(labels)})"))
+    if not found:
+        _require_plain_types(expected, actual, schema)
     return found
+
+
+def _require_plain_types(expected: Snapshot, actual: Snapshot, schema: Schema) -> None:
+    for key, table in expected.tables.items():
+        for name, wanted in table.columns.items():
+            if may_be_one_type(wanted.type, given := actual.tables[key].columns[name].type, schema):
+                raise Rejected(Verdict.UNSUPPORTED, f"packcore cannot take {given} for {wanted.type}.")
 
 
 def _absences(
@@ -56,7 +67,7 @@ def _table(
             is_comparable = expected.columns.keys() <= actual.columns.keys()
             problems = _column(wanted, actual.columns[name], meanings.table.columns[name], meanings, is_comparable)
             found += [Difference(f"{key}.{name}", words) for words in problems]
-    is_comparable = actual.has_columns_of(expected)
+    is_comparable = actual.has_columns_of(expected, meanings.schema.dialect)
     problems = [*_primary_key(expected, actual), *_foreign_keys(expected, actual)]
     problems += _indexes(expected, actual, meanings, is_comparable, allows_more)
     for row in meanings.acceptance(expected.checks, actual.checks) if is_comparable else ():
@@ -69,7 +80,8 @@ def _column(
     expected: ColumnShape, actual: ColumnShape, column: Column, meanings: Meanings, is_comparable: bool
 ) -> list[str]:
     problems = []
-    if expected.type != actual.type:
+    is_of_its_type = are_one_type(expected.type, actual.type, meanings.schema.dialect)
+    if not is_of_its_type and not may_be_one_type(expected.type, actual.type, meanings.schema):
         problems.append(f"should be {expected.type}, not {actual.type}")
     if expected.not_null != actual.not_null:
         problems.append("should be NOT NULL" if expected.not_null else "should allow NULL")
@@ -80,7 +92,7 @@ def _column(
     def same(compare: Callable[[str, str, Column], bool], wanted: str | None, given: str | None) -> bool:
         if wanted is None or given is None:
             return wanted == given
-        return expected.type != actual.type or not is_comparable or compare(wanted, given, column)
+        return not is_of_its_type or not is_comparable or compare(wanted, given, column)
 
     if not same(meanings.same_default, expected.default, actual.default):
         problems.append(f"should default to {expected.default}" if expected.default else "should have no default")

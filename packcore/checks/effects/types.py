@@ -1,9 +1,12 @@
 """One name for all the ways in which a dialect spells a type."""
 
+import re
+
 from sqlglot import exp
 
+from packcore.engine.dialects.postgres.types import with_plain_types
 from packcore.engine.rereading import WRITTEN_SIZES
-from packcore.engine.schema import Column
+from packcore.engine.schema import Column, Schema
 
 _T = exp.DType
 _EVERYWHERE = {_T.NVARCHAR: _T.VARCHAR, _T.NCHAR: _T.CHAR, _T.BPCHAR: _T.CHAR}
@@ -31,10 +34,51 @@ _MYSQL_WORDS = {
     **{type: f"{type.value[1:]} UNSIGNED" for type in (_T.UTINYINT, _T.USMALLINT, _T.UMEDIUMINT, _T.UBIGINT)},
 }
 _SINGLE_PRECISION_BITS = 24
+# Snapshots are stored, so these synonyms keep their names there, and are brought together only for a comparison.
+_SAME_AS = {
+    "duckdb": {
+        "INTEGRAL": "INTEGER",
+        "OID": "BIGINT",
+        "GUID": "UUID",
+        "VARINT": "BIGNUM",
+        "BIT(1)": "BIT",
+        "UINT8": "UTINYINT",
+        "UINT16": "USMALLINT",
+        "UINT32": "UINT",
+        "UINT64": "UBIGINT",
+        "TIMESTAMP(0)": "TIMESTAMP_S",
+        "TIMESTAMP(3)": "TIMESTAMP_MS",
+    },
+    "postgres": {"BIT(1)": "BIT"},
+    "mysql": {"BIT(1)": "BIT", "YEAR(4)": "YEAR"},
+    "sqlite": {},
+}
 
 
 def type_name(column: Column, dialect: str) -> str:
     return _name(column.declared, dialect)
+
+
+def are_one_type(name: str, other: str, dialect: str) -> bool:
+    """PostgreSQL ignores how many dimensions an array is declared with."""
+    names = [re.sub(r"(\[\])+$", "[]", one) if dialect == "postgres" else one for one in (name, other)]
+    return len({_SAME_AS[dialect].get(one, one) for one in names}) == 1
+
+
+def may_be_one_type(name: str, other: str, schema: Schema) -> bool:
+    """Of two that differ. One may be a domain, or the other's name in the server's catalog: both are held as text."""
+    if schema.dialect != "postgres" or are_one_type(name, other, schema.dialect):
+        return False
+    names = [_plain_name(name), _plain_name(other)]
+    return are_one_type(names[0], names[1], schema.dialect) or any(one.lower() in schema.domains for one in names)
+
+
+def _plain_name(name: str) -> str:
+    bare = re.sub(r"^[^(]*\.", "", name).replace('"', "")
+    if name.startswith("ENUM(") or (bare == name and not name.startswith("_")):
+        return name
+    plain = with_plain_types(exp.DataType.build(f"pg_catalog.{bare}", "postgres", udt=True))
+    return _name(plain, "postgres") if isinstance(plain, exp.DataType) else name
 
 
 def _name(declared: exp.DataType, dialect: str) -> str:

@@ -26,7 +26,7 @@ from packcore.engine.server import session
 from packcore.engine.server.catalog import Reader, unreadable, without_views
 from packcore.engine.server.room import Room
 from packcore.engine.server.statements import Role, Statement, statements_of
-from packcore.engine.server.tenant import Tenant, holding
+from packcore.engine.server.tenant import Tenant, holding, search_path
 from packcore.engine.session import State
 from packcore.pack.materialization import SWEEP, Check, Variant
 from packcore.verdict import Rejected, Verdict
@@ -146,5 +146,6 @@ def _reading(key: str, schema: Schema) -> Statement:
 
 
 def _emptying(schema: Schema) -> list[Statement]:
+    """Makes ready for other rows, whatever search path a script has left."""
     names = ", ".join(table.reference.sql("postgres") for table in schema.tables.values())
-    return [Statement(f"TRUNCATE {names} CASCADE", Role.WRITE)]
+    return [Statement(search_path(schema), Role.DEFINITION), Statement(f"TRUNCATE {names} CASCADE", Role.WRITE)]

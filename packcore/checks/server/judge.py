@@ -1,6 +1,7 @@
 """Gives a real server the last word on every check that the embedded engine does not pass."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from sqlglot import exp
 
@@ -14,7 +15,7 @@ from packcore.engine import watchdog
 from packcore.engine.parsing import parse
 from packcore.engine.query import require_allowed
 from packcore.engine.server.room import Room, TimedOut
-from packcore.engine.server.statements import Statement, statements_of
+from packcore.engine.server.statements import Statement, statements_of, under_own_path
 from packcore.engine.server.tenant import Tenant
 from packcore.engine.workers import until_job_ends
 from packcore.pack.materialization import Check
@@ -71,7 +72,12 @@ class ServerJudge:
             return {check.name: heard.get(check.name, rejected) for check in checks}
         return heard
 
-    def _run(self, statements: Sequence[Statement], check: Check, room: Room) -> Finding | Rejected:
+    def _run(self, statements: list[Statement], check: Check, room: Room) -> Finding | Rejected:
+        """The reference runs under our search path, so an answer may be right under that or under its own."""
+        if (own := under_own_path(statements)) != statements:
+            with suppress(Rejected):
+                if (finding := self.hearing.finding(own, check, room)).verdict == Verdict.PASSED:
+                    return finding
         try:
             return self.hearing.finding(statements, check, room)
         except Rejected as rejected:

@@ -1,7 +1,7 @@
 """A text as the statements that the server is sent. No parser of ours reads them: the server's own has the say."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import NamedTuple
@@ -26,9 +26,10 @@ class Statement(NamedTuple):
     role: Role
 
 
+_PATH = r"SET\s+(SESSION\s+|LOCAL\s+)?(SEARCH_PATH|SCHEMA)"
 # A statement is sent alone, and from its first word on. Nothing that opens in one of these ways can commit.
 _OPENINGS = {
-    Role.IDLE: r"USE|SET\s+(SESSION\s+|LOCAL\s+)?(SEARCH_PATH|SCHEMA)|SELECT\s+(PG_CATALOG\.)?SET_CONFIG(?=\('')",
+    Role.IDLE: rf"USE|{_PATH}|SELECT\s+(PG_CATALOG\.)?SET_CONFIG(?=\('')",
     Role.QUERY: r"\(*\s*(SELECT|WITH|VALUES|TABLE)|\(",
     Role.WRITE: r"INSERT|UPDATE|DELETE|MERGE|TRUNCATE|DO|CALL|LOCK|SET\s+CONSTRAINTS",
     Role.DEFINITION: r"CREATE|ALTER|COMMENT|REFRESH",
@@ -46,6 +47,13 @@ _CLOCK_TYPES = {"current_date": "date", "current_time": "timetz", "localtimestam
 def statements_of(text: str, now: datetime, is_trusted: bool = False) -> list[Statement]:
     """The author's DDL may open with a dump's settings, which are passed over."""
     return [_statement(frozen(piece, now), is_trusted) for piece in split(as_sql(text, "postgres"), "postgres")]
+
+
+def under_own_path(statements: Sequence[Statement]) -> list[Statement]:
+    """With each SET of the search path to be sent, and not passed over."""
+    return [
+        one._replace(role=Role.DEFINITION) if re.match(_PATH, one.text, re.IGNORECASE) else one for one in statements
+    ]
 
 
 def frozen(text: str, now: datetime) -> str:

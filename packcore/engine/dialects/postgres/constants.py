@@ -14,6 +14,8 @@ from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.values import FREE_DECIMAL, INTEGERS, MOMENTS, NUMBERS, Kind, Type, Value
 from packcore.verdict import Rejected
 
+READ_ONCE = "read once"
+"""The key in the `meta` of a constant such as 'now'. In a default, it stays at the moment when the table is made."""
 WHOLE = r"\s*[-+]?\d+\s*"
 NUMBER = r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?\s*"
 _RARE_NUMBER = re.compile(r"(?i)\s*[-+]?(nan|inf|infinity|0[xob]\w+|[\d.]+_[\d._]+|[\d.]+e[-+]?\d{3,})\s*")
@@ -89,7 +91,9 @@ def _number(text: str, type: Type) -> Value:
 def _moment(text: str, type: Type) -> exp.Expr:
     spelling = text.strip().lower()
     if spelling in _RELATIVE:
-        return nodes.fill(_RELATIVE[spelling])
+        relative = nodes.fill(_RELATIVE[spelling])
+        relative.meta[READ_ONCE] = True
+        return relative
     parts = _MOMENT.fullmatch(spelling)
     try:
         day = _day(parts[1]) if parts else None

@@ -34,6 +34,7 @@ _OTHERS = {
     _D.VARBINARY: Type(Kind.OTHER, storage="BLOB"),
 }
 _REAL_BITS = 24
+_CATALOG_NAME = re.compile(r"(?i)(?:pg_catalog\.|(?=_))(_?)(.+)")
 
 
 def type_of(declared: exp.DataType) -> Type:
@@ -54,6 +55,23 @@ def type_of(declared: exp.DataType) -> Type:
         case Kind.OTHER:
             return Type(Kind.INTERVAL) if isinstance(declared.this, exp.Interval) else _other(declared)
     return Type(kind)
+
+
+def with_plain_types(tree: exp.Expr) -> exp.Expr:
+    """A copy without the names that types have in the server's catalog, which `type_of` takes for other types.
+
+    >>> with_plain_types(exp.maybe_parse("a::_int4 || b::pg_catalog.time(3)", dialect="postgres")).sql("postgres")
+    'CAST(a AS INT[]) || CAST(b AS TIME(3))'
+    """
+    return tree.transform(_plain)
+
+
+def _plain(node: exp.Expr) -> exp.Expr:
+    is_unknown = isinstance(node, exp.DataType) and node.this == _D.USERDEFINED
+    found = is_unknown and _CATALOG_NAME.fullmatch(node.sql("postgres").replace('"', ""))
+    if not found or found[2].lower() == "char":  # the catalog's "char" is one byte, and not a CHAR
+        return node
+    return exp.DataType.build(found[2] + "[]" * bool(found[1]), "postgres", udt=True)
 
 
 def _other(declared: exp.DataType) -> Type:
