@@ -12,13 +12,16 @@ _TARGET = rf"(?P<table>{NAME})\s*(?:\((?P<columns>[^()]*)\))?\s*"
 _COPY = re.compile(rf"(?is)\\?COPY\s+{_TARGET}FROM\s+stdin\s*(?P<options>.*)")
 _INSERT = re.compile(rf"(?is)INSERT\s+INTO\s+{_TARGET}(?:OVERRIDING\s+SYSTEM\s+VALUE\s+)?VALUES\s*\(")
 _COPY_ESCAPE = re.compile(r"\\([0-7]{1,3}|x[0-9a-fA-F]{1,2}|.)", re.DOTALL)
+_LINE_END = re.compile(r",'([^']+)',char\((1[03])\)\)")
+"""How sqlite3 puts one back into a text: `replace('a~b','~',char(10))`."""
 _COPY_LETTERS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _MYSQL_LETTERS = {"0": "", "b": "\b", "n": "\n", "r": "\r", "t": "\t", "Z": "\x1a", "%": "\\%", "_": "\\_"}
 
 
 def _value_pattern(text: str) -> re.Pattern[str]:
     return re.compile(
-        rf"\s*+(?:(?:_binary\s*|_utf8\w*|N)?'(?P<text>{text})'|(?P<binary>0x[0-9A-F]+|X'[0-9A-F]*')|b'(?P<bits>[01]+)'"
+        rf"\s*+(?:(?:_binary\s*|_utf8\w*|N|(?P<replaced>replace\()+)?'(?P<text>{text})'"
+        rf"(?(replaced)(?P<line_ends>(?:{_LINE_END.pattern})+))|(?P<binary>0x[0-9A-F]+|X'[0-9A-F]*')|b'(?P<bits>[01]+)'"
         r"|(?P<plain>-?\d+(?:\.\d+)?(?:e[-+]?\d+)?|true|false)|NULL)\s*+(?P<next>,|\)\s*,\s*\(|\)\Z)",
         re.IGNORECASE | re.DOTALL,
     )
@@ -77,6 +80,8 @@ def _inserted_cell(value: re.Match[str], dialect: str) -> str | None:
         return Binary(value["binary"][2:-1].lower())
     if (text := value["text"]) is None:
         return value["plain"] or value["binary"]
+    for mark, code in _LINE_END.findall(value["line_ends"]) if value["line_ends"] else ():
+        text = text.replace(mark, chr(int(code)))
     if dialect != "mysql":
         return text.replace("''", "'")
     return re.sub(r"(?s)\\(.)|''", lambda found: _MYSQL_LETTERS.get(found[1], found[1] or "'"), text)

@@ -238,3 +238,10 @@ def test_a_bad_dump_is_named_and_nothing_is_written(author, dump, message):
 def test_a_dump_past_the_limit_is_refused(author, monkeypatch):
     monkeypatch.setattr(sources, "MOST_BYTES", 100)
     assert "A dump may hold up to" in author.init("--from", author.write("dump.sql", SCRIPT), fails=True)
+
+
+def test_sqlite3_dumps_a_line_end_as_a_call_and_a_blob_may_stand_beside_it(author):
+    author.start(r"""PRAGMA foreign_keys=OFF; CREATE TABLE t (note TEXT, scan BLOB NOT NULL);
+        INSERT INTO t VALUES(replace('a\nb''','\n',char(10)),X'00ff');
+        INSERT INTO t VALUES(replace(replace('\n\012','\r',char(13)),'\012',char(10)),X'01');""")
+    assert author.rows == {"t": [("a\nb'", ""), ("\\n\n", "")]}
