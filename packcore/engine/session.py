@@ -28,7 +28,7 @@ from packcore.engine.writes import NOTHING, WRITES, Change
 from packcore.engine.writes.counters import Counters, counter_calls, next_values
 from packcore.engine.writes.draft import Draft
 from packcore.engine.writes.reading import Reading, selecting
-from packcore.engine.writes.references import Doubt, follow, settle
+from packcore.engine.writes.references import LooseEnd, follow, settle
 from packcore.pack.sweep import Database
 from packcore.verdict import Rejected, Verdict
 
@@ -65,7 +65,7 @@ class Ending(NamedTuple):
 
 
 @dataclass
-class Step:
+class ScriptStep:
     statement: Statement
     tree: exp.Expr
     path: search_path.Path
@@ -79,11 +79,11 @@ class Script:
 
     def __init__(self, text: str, dialect: str, limits: Limits | None = None) -> None:
         statements = parse(text, dialect, limits)
-        self.steps: list[Step] = []
+        self.steps: list[ScriptStep] = []
         path: search_path.Path = ()
         for statement in statements:
             path = own if (own := search_path.set_by(statement.text, dialect)) is not None else path
-            self.steps += [Step(statement, tree, path, {}) for tree in _trees(statement, dialect)]
+            self.steps += [ScriptStep(statement, tree, path, {}) for tree in _trees(statement, dialect)]
         self._numbers_lines = len(statements) > 1
 
     @property
@@ -94,14 +94,14 @@ class Script:
     def paths(self) -> list[search_path.Path]:
         return [step.path for step in self.steps]
 
-    def only(self, step: Step) -> "Script":
+    def only(self, step: ScriptStep) -> "Script":
         return self._of([step])
 
     def with_trees(self, trees: Sequence[exp.Expr]) -> "Script":
         """With another tree for each step."""
         return self._of([replace(step, tree=tree, plans={}) for step, tree in zip(self.steps, trees, strict=True)])
 
-    def _of(self, steps: list[Step]) -> "Script":
+    def _of(self, steps: list[ScriptStep]) -> "Script":
         other = copy(self)
         other.steps = steps
         return other
@@ -122,7 +122,7 @@ class Script:
 class _Moment(NamedTuple):
     schema: Schema
     rows: Database
-    deferred: Sequence[Doubt] = ()
+    deferred: Sequence[LooseEnd] = ()
 
 
 class _Session:
@@ -135,7 +135,7 @@ class _Session:
         self.defers_all: bool | None = None
         self.variables: dict[str, exp.Expr] = {}
 
-    def run(self, step: Step, wants_result: bool) -> Result:
+    def run(self, step: ScriptStep, wants_result: bool) -> Result:
         tree = step.tree
         draft = Draft(self.now.schema, self.now.rows, self.bench, self.counters, self.seeds, self.most_rows)
         if isinstance(tree, exp.Transaction | exp.Commit | exp.Rollback | exp.Command):
@@ -158,7 +158,7 @@ class _Session:
             return draft.result(plan)
         return NOTHING
 
-    def _plan(self, step: Step, draft: Draft) -> Change | Migration | Reading:
+    def _plan(self, step: ScriptStep, draft: Draft) -> Change | Migration | Reading:
         if draft.schema in step.plans:
             return step.plans[draft.schema]
         if isinstance(step.tree, ddl.DEFINITIONS) or step.tree.find(*WRITES):
@@ -187,14 +187,14 @@ class _Session:
             self.variables[variable.name.lower()] = exp.convert(found if is_plain else str(found))
 
     def _keep(self, draft: Draft) -> None:
-        doubts, deferred = list(follow(draft)), list(self.now.deferred)
-        for doubt in doubts:
-            deferral = doubt.foreign.deferral
+        loose_ends, deferred = list(follow(draft)), list(self.now.deferred)
+        for loose_end in loose_ends:
+            deferral = loose_end.foreign.deferral
             waits = deferral == Deferral.AT_FIRST if self.defers_all is None else self.defers_all
             if self.marks and waits and deferral != Deferral.NEVER:
-                deferred.append(doubt)
+                deferred.append(loose_end)
             else:
-                settle(doubt, draft.schema, draft.rows)
+                settle(loose_end, draft.schema, draft.rows)
         self.now = _Moment(draft.schema, draft.rows, deferred)
 
     def _control(self, tree: exp.Expr, statement: Statement) -> None:
@@ -233,8 +233,8 @@ class _Session:
         self.marks, self.defers_all = [], None
 
     def _settle_deferred(self) -> None:
-        for doubt in self.now.deferred:
-            settle(doubt, self.now.schema, self.now.rows)
+        for loose_end in self.now.deferred:
+            settle(loose_end, self.now.schema, self.now.rows)
         self.now = self.now._replace(deferred=())
 
     def _truncate(self, tree: exp.TruncateTable) -> None:

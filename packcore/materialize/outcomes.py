@@ -54,7 +54,7 @@ def moved_outcomes(domain: Domain, generated: Generated) -> list[str]:
 
 def _moved_effects(judge: EffectJudge) -> Iterator[str]:
     """The reference is judged by the record, as an answer in a students' copy would be."""
-    for id, (_, database, _, bench) in judge.trials.items():
+    for id, (_, database, _, bench) in judge.venues.items():
         recorded = judge.materialization.expected.get(id, Expected())
         if judge.reference and is_readable(recorded, judge.exercise):
             goal = recorded_goal(recorded, judge.params, judge.exercise, database, bench)

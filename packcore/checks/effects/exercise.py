@@ -54,7 +54,9 @@ class Goal(NamedTuple):
     snapshot: Snapshot
 
 
-class Trial(NamedTuple):
+class Venue(NamedTuple):
+    """A named variant, ready for answers to run on."""
+
     where: str
     database: Database
     goal: Goal

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from packcore.checks.effects.contents import Standard
-from packcore.checks.effects.exercise import Exercise, Goal, Shortfall, Trial
+from packcore.checks.effects.exercise import Exercise, Goal, Shortfall, Venue
 from packcore.checks.exam import Exam
 from packcore.checks.finding import Counterexample, Table
 from packcore.checks.grids import surplus
@@ -22,19 +22,19 @@ from packcore.verdict import Rejected
 
 
 class Explainer:
-    def __init__(self, exam: Exam, exercise: Exercise, reference: Script | None, trials: Sequence[Trial]) -> None:
-        self.exam, self.exercise, self.reference, self.trials = exam, exercise, reference, trials
+    def __init__(self, exam: Exam, exercise: Exercise, reference: Script | None, venues: Sequence[Venue]) -> None:
+        self.exam, self.exercise, self.reference, self.venues = exam, exercise, reference, venues
         self.materialization, self.schema = exam.generated.materialization, exercise.schema
 
-    def counterexample(self, answer: Script, trial: Trial, shortfall: Shortfall) -> Counterexample:
-        database, goal = trial.database, trial.goal
+    def counterexample(self, answer: Script, venue: Venue, shortfall: Shortfall) -> Counterexample:
+        database, goal = venue.database, venue.goal
         if self.reference and not shortfall.schema:
             fixed = [table_named(name, self.schema).key for name in self.exam.domain.fixed_tables]
-            database = shrunk(database, self.schema, fixed, lambda fewer: bool(self._shown(answer, fewer, trial)))
-            goal, shortfall = self._shown(answer, database, trial) or (goal, shortfall)
+            database = shrunk(database, self.schema, fixed, lambda fewer: bool(self._shown(answer, fewer, venue)))
+            goal, shortfall = self._shown(answer, database, venue) or (goal, shortfall)
         return shown(inserts_of(database, self.schema), goal.standard, shortfall, self._hint(answer))
 
-    def _shown(self, answer: Script, database: Database, trial: Trial) -> tuple[Goal, Shortfall] | None:
+    def _shown(self, answer: Script, database: Database, venue: Venue) -> tuple[Goal, Shortfall] | None:
         """What the answer gets wrong on a database, if that is legal and the task has one answer on it."""
         sandbox = scratch(self.schema, AUTHOR_LIMITS)
         with suppress(Rejected):
@@ -42,8 +42,8 @@ class Explainer:
                 sandbox.fill(database)
                 if sandbox.run(prepare(text, self.schema)).rows:
                     return None
-            goal = self.reference and self.exercise.fair_goal(self.reference, self._alts, database, trial.bench)
-            if isinstance(goal, Goal) and (shortfall := self.exercise.shortfall(answer, goal, trial.bench)):
+            goal = self.reference and self.exercise.fair_goal(self.reference, self._alts, database, venue.bench)
+            if isinstance(goal, Goal) and (shortfall := self.exercise.shortfall(answer, goal, venue.bench)):
                 return goal, shortfall
         return None
 
@@ -60,7 +60,7 @@ class Explainer:
 
     def _behaviour(self, script: Script) -> list[Shortfall | None]:
         with suppress(Rejected):
-            return [self.exercise.shortfall(script, trial.goal, trial.bench) for trial in self.trials]
+            return [self.exercise.shortfall(script, venue.goal, venue.bench) for venue in self.venues]
         return []
 
     @cached_property

@@ -5,7 +5,7 @@ from functools import cached_property
 from packcore.checks.constructs import breaches
 from packcore.checks.counterexamples import counterexample
 from packcore.checks.effects.comparing import over_variants, terms_of
-from packcore.checks.effects.exercise import Exercise, Shortfall, Trial, does_nothing
+from packcore.checks.effects.exercise import Exercise, Shortfall, Venue, does_nothing
 from packcore.checks.effects.explaining import Explainer
 from packcore.checks.effects.interpretations import interpretations
 from packcore.checks.effects.recording import recorded_goal
@@ -37,8 +37,8 @@ class EffectJudge:
         self.exercise = Exercise(self.materialization.kind, self.schema, setup, listed, self.form.precision)
         self.reference = self._script(self.materialization.solution_sql)
         named = [variant for variant in self.materialization.variants if variant.kind != SWEEP]
-        self.trials = {variant.id: self._trial(variant, number) for number, variant in enumerate(named)}
-        self.sample = self.trials[self.materialization.sample.id]
+        self.venues = {variant.id: self._venue(variant, number) for number, variant in enumerate(named)}
+        self.sample = self.venues[self.materialization.sample.id]
         self.sweeps = {v.id: self._sweep(v) for v in self.materialization.variants if v.kind == SWEEP}
 
     def findings(self, request: Request, plain_only: bool) -> Findings:
@@ -85,20 +85,20 @@ class EffectJudge:
                 # Views are swept only if the answer has run and made the right schema.
                 if variant.kind == SWEEP and (not on_sample or on_sample.tables):
                     return self._swept(answer, variant, explain, plain)
-                trial = self.trials.get(variant.id, self.sample)
-                shortfall = on_sample if trial is self.sample else self._shortfall(answer, trial)
-                return shortfall and self._failed(answer, trial, shortfall, explain)
+                venue = self.venues.get(variant.id, self.sample)
+                shortfall = on_sample if venue is self.sample else self._shortfall(answer, venue)
+                return shortfall and self._failed(answer, venue, shortfall, explain)
             except Rejected as rejected:
                 return Finding(rejected.verdict, rejected.message)
 
         return over_variants(check, self.exam, fault_on)
 
-    def _shortfall(self, script: Script, trial: Trial) -> Shortfall | None:
-        return self.exercise.shortfall(script, trial.goal, trial.bench)
+    def _shortfall(self, script: Script, venue: Venue) -> Shortfall | None:
+        return self.exercise.shortfall(script, venue.goal, venue.bench)
 
-    def _failed(self, answer: Script, trial: Trial, shortfall: Shortfall, explain: bool) -> Finding:
-        shown = self._explainer.counterexample(answer, trial, shortfall) if explain else None
-        return Finding(Verdict.FAILED, shortfall.message(trial.where), shown)
+    def _failed(self, answer: Script, venue: Venue, shortfall: Shortfall, explain: bool) -> Finding:
+        shown = self._explainer.counterexample(answer, venue, shortfall) if explain else None
+        return Finding(Verdict.FAILED, shortfall.message(venue.where), shown)
 
     def _swept(self, answer: Script, variant: Variant, explain: bool, plain_only: bool) -> Finding | None:
         sweep = self.sweeps[variant.id]
@@ -115,9 +115,9 @@ class EffectJudge:
 
     @cached_property
     def _explainer(self) -> Explainer:
-        return Explainer(self.exam, self.exercise, self.reference, list(self.trials.values()))
+        return Explainer(self.exam, self.exercise, self.reference, list(self.venues.values()))
 
-    def _trial(self, variant: Variant, number: int) -> Trial:
+    def _venue(self, variant: Variant, number: int) -> Venue:
         """The sample has a bench to itself, so a run whose outcome a student sees shares nothing with a sealed one."""
         is_sample = variant is self.materialization.sample
         own = bench(self.schema, self.exam.limits, 0 if is_sample else 1 + number % _SEALED_BENCHES)
@@ -127,7 +127,7 @@ class EffectJudge:
         else:
             recorded = self.materialization.expected.get(variant.id, Expected())
             goal = recorded_goal(recorded, self.params, self.exercise, database, own)
-        return Trial(self.materialization.place_of(variant), database, goal, own)
+        return Venue(self.materialization.place_of(variant), database, goal, own)
 
     def _sweep(self, variant: Variant) -> ViewSweep | None:
         if self.reference is None:

@@ -8,7 +8,7 @@ from packcore.checks.normalize import Cell, Row
 from packcore.engine.schema import Column, Schema
 from packcore.engine.session import State
 
-Place = tuple[str, str]
+ColumnKey = tuple[str, str]
 """A table and one of its columns."""
 
 
@@ -17,7 +17,7 @@ def agree_but_for_ids(diffs: Sequence[TableDiff], numbered: Collection[str], sta
 
     An id that the answer wrote itself counts only if it is one that the reference got.
     """
-    expected, actual = dict[Place, set[Cell]](), dict[Place, set[Cell]]()
+    expected, actual = dict[ColumnKey, set[Cell]](), dict[ColumnKey, set[Cell]]()
     for found in diffs:
         for position, name in enumerate(found.columns):
             if f"{found.table}.{name}" in numbered:
@@ -49,11 +49,14 @@ def _is_drawn(id: Cell, column: Column, start: State, end: State) -> bool:
 
 
 def _labelled(
-    rows: dict[str, tuple[Row, ...]], columns: dict[str, tuple[str, ...]], new: dict[Place, set[Cell]], schema: Schema
+    rows: dict[str, tuple[Row, ...]],
+    columns: dict[str, tuple[str, ...]],
+    new: dict[ColumnKey, set[Cell]],
+    schema: Schema,
 ) -> dict[str, Counter[Row]]:
     """Each round, a label takes in those of the rows that its row refers to."""
     owners = {key: [_owner((key, name), new, schema) for name in names] for key, names in columns.items()}
-    labels: dict[tuple[Place | None, Cell], Cell] = {(place, id): ("new",) for place in new for id in new[place]}
+    labels: dict[tuple[ColumnKey | None, Cell], Cell] = {(place, id): ("new",) for place in new for id in new[place]}
 
     def relabelled(key: str, row: Row) -> Row:
         return tuple(labels.get((owner, cell), cell) for owner, cell in zip(owners[key], row, strict=True))
@@ -68,7 +71,7 @@ def _labelled(
     return {key: Counter(relabelled(key, row) for row in rows[key]) for key in rows}
 
 
-def _owner(place: Place, new: Collection[Place], schema: Schema) -> Place | None:
+def _owner(place: ColumnKey, new: Collection[ColumnKey], schema: Schema) -> ColumnKey | None:
     """The numbered column whose values this one holds, itself or through a foreign key."""
     key, name = place
     keys = schema.tables[key].foreign_keys

@@ -15,7 +15,7 @@ from packcore.checks.exam import Exam
 from packcore.checks.finding import Finding
 from packcore.checks.mismatch import Mismatch
 from packcore.checks.normalize import normal_row
-from packcore.checks.server.places import Place, places_of
+from packcore.checks.server.datasets import Dataset, datasets_of
 from packcore.checks.server.selects import Expectation, compared, failure, outcome_of
 from packcore.engine.bench import bench
 from packcore.engine.inserts import inserts_of
@@ -25,7 +25,7 @@ from packcore.engine.schema import Schema
 from packcore.engine.server import session
 from packcore.engine.server.catalog import Reader, unreadable, without_views
 from packcore.engine.server.room import Room
-from packcore.engine.server.statements import Role, Statement, statements_of
+from packcore.engine.server.statements import Purpose, RawStatement, statements_of
 from packcore.engine.server.tenant import Tenant, holding, search_path
 from packcore.engine.session import State
 from packcore.pack.materialization import SWEEP, Check, Variant
@@ -33,7 +33,7 @@ from packcore.verdict import Rejected, Verdict
 
 
 class _Goal(NamedTuple):
-    place: Place
+    dataset: Dataset
     start: State
     end: State
     standard: Standard
@@ -60,8 +60,8 @@ class EffectHearing:
             raise Rejected(Verdict.INTERNAL, lead + rejected.message) from rejected
         self.disagreement = next((found for variant in named for found in self._disagreements(variant)), None)
 
-    def finding(self, answer: Sequence[Statement], check: Check, room: Room) -> Finding:
-        if all(statement.role in (Role.IDLE, Role.CONTROL) for statement in answer):
+    def finding(self, answer: Sequence[RawStatement], check: Check, room: Room) -> Finding:
+        if all(statement.purpose in (Purpose.IDLE, Purpose.CONTROL) for statement in answer):
             raise does_nothing()
 
         def fault_on(variant: Variant) -> Finding | None:
@@ -70,8 +70,8 @@ class EffectHearing:
 
         return over_variants(check, self.exam, fault_on)
 
-    def _tried(self, answer: Sequence[Statement], goal: _Goal, room: Room) -> Finding | None:
-        with holding(room, goal.place.loading, self.setup):
+    def _tried(self, answer: Sequence[RawStatement], goal: _Goal, room: Room) -> Finding | None:
+        with holding(room, goal.dataset.loading, self.setup):
             try:
                 _, left_open = session.run(answer, room)
                 shortfall = self._shortfall(goal, room)._replace(left_open=left_open)
@@ -79,8 +79,8 @@ class EffectHearing:
                     return next(self._wrong_views(goal, room), None)
             except DataError as error:
                 shortfall = Shortfall(error.message)
-        inserts = inserts_of(goal.place.database, self.schema)
-        return Finding(Verdict.FAILED, shortfall.message(goal.place.where), shown(inserts, goal.standard, shortfall))
+        inserts = inserts_of(goal.dataset.database, self.schema)
+        return Finding(Verdict.FAILED, shortfall.message(goal.dataset.where), shown(inserts, goal.standard, shortfall))
 
     def _shortfall(self, goal: _Goal, room: Room) -> Shortfall:
         end, wanted = self.reader.state(goal.start, room), goal.end if self.made.kind == "ddl" else goal.start
@@ -97,35 +97,37 @@ class EffectHearing:
         for key, wanted in goal.views.items():
             given = room.select(_reading(key, goal.end.schema).text)
             if found := diff(wanted, given, self.form):
-                place = goal.place._replace(where=f"{goal.place.where}, in {key}")
-                yield failure(place, Mismatch(wanted, given, found), self.form, self.schema)
+                dataset = goal.dataset._replace(where=f"{goal.dataset.where}, in {key}")
+                yield failure(dataset, Mismatch(wanted, given, found), self.form, self.schema)
 
-    def _swept(self, answer: Sequence[Statement], variant: Variant, room: Room) -> Finding | None:
+    def _swept(self, answer: Sequence[RawStatement], variant: Variant, room: Room) -> Finding | None:
         after = self.sample.end.schema
-        with holding(room, self.sample.place.loading, [*self.setup, *answer, *_emptying(after)]):
+        with holding(room, self.sample.dataset.loading, [*self.setup, *answer, *_emptying(after)]):
             for key, expected in self.sweeps[variant.id].items():
                 if (found := compared([_reading(key, after)], expected, self.form, after, room)).counterexample:
                     return found
         return None
 
     def _goal(self, variant: Variant, room: Room) -> _Goal:
-        (place,) = places_of(variant, self.exam, self.schema)
-        with holding(room, place.loading, self.setup):
-            start = self.reader.state(State.of(self.schema, place.database), room)
+        (dataset,) = datasets_of(variant, self.exam, self.schema)
+        with holding(room, dataset.loading, self.setup):
+            start = self.reader.state(State.of(self.schema, dataset.database), room)
             session.run(self.reference, room)
             end = self.reader.state(start, room)
             keys = end.schema.views if self.made.kind == "ddl" else ()
             views = {key: room.select(_reading(key, end.schema).text) for key in keys}
         standard = standard_of(without_views(start), without_views(end), self.listed, self.form.precision, self.bench)
-        return _Goal(place, start, end, standard, views)
+        return _Goal(dataset, start, end, standard, views)
 
     def _sweep(self, variant: Variant, room: Room) -> dict[str, list[Expectation]]:
         """By view. Its databases are of the schema that the reference leaves."""
         after = self.sample.end.schema
-        places = list(places_of(variant, self.exam, after))
-        with holding(room, self.sample.place.loading, [*self.setup, *self.reference, *_emptying(after)]):
-            found = {key: [(p, outcome_of([_reading(key, after)], p, room)) for p in places] for key in after.views}
-        return {key: [(place, rows) for place, rows in own if isinstance(rows, Result)] for key, own in found.items()}
+        datasets = list(datasets_of(variant, self.exam, after))
+        with holding(room, self.sample.dataset.loading, [*self.setup, *self.reference, *_emptying(after)]):
+            found = {key: [(p, outcome_of([_reading(key, after)], p, room)) for p in datasets] for key in after.views}
+        return {
+            key: [(dataset, rows) for dataset, rows in own if isinstance(rows, Result)] for key, own in found.items()
+        }
 
     def _snapshot(self, schema: Schema) -> Snapshot:
         """The server gives every column of a view a name, but only those that the reference gives are asked for."""
@@ -138,14 +140,17 @@ class EffectHearing:
         for key, rows in (self.made.expected[variant.id].table_state_rows or {}).items():
             recorded = Counter(normal_row(row, self.form.precision) for row in rows)
             if not goal.standard.numbered and recorded != Counter(goal.standard.rows.get(key, recorded)):
-                yield f"On {goal.place.where}, on PostgreSQL, the reference leaves other rows in {key}."
+                yield f"On {goal.dataset.where}, on PostgreSQL, the reference leaves other rows in {key}."
 
 
-def _reading(key: str, schema: Schema) -> Statement:
-    return Statement(f"TABLE {schema.views[key].reference.sql('postgres')}", Role.QUERY)
+def _reading(key: str, schema: Schema) -> RawStatement:
+    return RawStatement(f"TABLE {schema.views[key].reference.sql('postgres')}", Purpose.QUERY)
 
 
-def _emptying(schema: Schema) -> list[Statement]:
+def _emptying(schema: Schema) -> list[RawStatement]:
     """Makes ready for other rows, whatever search path a script has left."""
     names = ", ".join(table.reference.sql("postgres") for table in schema.tables.values())
-    return [Statement(search_path(schema), Role.DEFINITION), Statement(f"TRUNCATE {names} CASCADE", Role.WRITE)]
+    return [
+        RawStatement(search_path(schema), Purpose.DEFINITION),
+        RawStatement(f"TRUNCATE {names} CASCADE", Purpose.WRITE),
+    ]

@@ -15,7 +15,7 @@ from packcore.engine import watchdog
 from packcore.engine.parsing import parse
 from packcore.engine.query import require_allowed
 from packcore.engine.server.room import Room, TimedOut
-from packcore.engine.server.statements import Statement, statements_of, under_own_path
+from packcore.engine.server.statements import RawStatement, statements_of, under_own_path
 from packcore.engine.server.tenant import Tenant
 from packcore.engine.workers import until_job_ends
 from packcore.pack.materialization import Check
@@ -72,7 +72,7 @@ class ServerJudge:
             return {check.name: heard.get(check.name, rejected) for check in checks}
         return heard
 
-    def _run(self, statements: list[Statement], check: Check, room: Room) -> Finding | Rejected:
+    def _run(self, statements: list[RawStatement], check: Check, room: Room) -> Finding | Rejected:
         """The reference runs under our search path, so an answer may be right under that or under its own."""
         if (own := under_own_path(statements)) != statements:
             with suppress(Rejected):

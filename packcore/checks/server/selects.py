@@ -12,7 +12,7 @@ from packcore.checks.judge import form_of
 from packcore.checks.mismatch import Mismatch
 from packcore.checks.normalize import Form
 from packcore.checks.ranked import Ranked
-from packcore.checks.server.places import Place, places_of
+from packcore.checks.server.datasets import Dataset, datasets_of
 from packcore.engine.batch import Batch, scratch
 from packcore.engine.inserts import inserts_of
 from packcore.engine.query import prepare
@@ -20,12 +20,12 @@ from packcore.engine.result import Result
 from packcore.engine.sandbox import DataError, Outcome
 from packcore.engine.schema import Schema
 from packcore.engine.server.room import Room
-from packcore.engine.server.statements import Role, Statement, statements_of
+from packcore.engine.server.statements import Purpose, RawStatement, statements_of
 from packcore.engine.server.tenant import Tenant, holding
 from packcore.pack.materialization import Check, Params, Variant
 from packcore.verdict import Rejected, Verdict
 
-Expectation = tuple[Place, Result]
+Expectation = tuple[Dataset, Result]
 
 
 class SelectHearing:
@@ -38,7 +38,7 @@ class SelectHearing:
         if not self.expected[self.made.sample.id]:
             raise Rejected(Verdict.INTERNAL, f"{self.disagreement} Mend the reference.")
 
-    def finding(self, answer: Sequence[Statement], check: Check, room: Room) -> Finding:
+    def finding(self, answer: Sequence[RawStatement], check: Check, room: Room) -> Finding:
         if check.compares_results:
             expected = (one for variant in self.made.variants_of(check) for one in self.expected[variant.id])
             return compared(answer, expected, form_of(check.params, self.reference), self.schema, room)
@@ -54,53 +54,53 @@ class SelectHearing:
 
     def _expected(self, variant: Variant, room: Room) -> Iterator[Expectation]:
         """The server's rows, with the embedded engine's word on which of them tie."""
-        places = list(places_of(variant, self.exam, self.schema))
-        batch = Batch([place.database for place in places], self.schema, self.exam.limits)
+        datasets = list(datasets_of(variant, self.exam, self.schema))
+        batch = Batch([dataset.database for dataset in datasets], self.schema, self.exam.limits)
         params = next((check.params for check in self.exam.checks if check.compares_results), Params())
         shape = scratch(self.schema, self.exam.limits).shape(self.reference.sql)
         embedded = Ranked(self.reference, shape, form_of(params, self.reference))
         statements = statements_of(self.made.solution_sql, self.exam.domain.now)
-        for number, (place, ours) in enumerate(zip(places, embedded.outcomes(batch), strict=True)):
+        for number, (dataset, ours) in enumerate(zip(datasets, embedded.outcomes(batch), strict=True)):
             try:
-                real = outcome_of(statements, place, room)
+                real = outcome_of(statements, dataset, room)
             except Rejected as rejected:
                 raise Rejected(Verdict.INTERNAL, f"The reference does not run on the server. {rejected}") from rejected
             if _difference(ours, real, embedded.form):
                 ours = embedded.plain(batch, number)
                 if found := _difference(ours, real, embedded.form):
-                    self.disagreement = self.disagreement or f"On {place.where}, on PostgreSQL, {found}."
+                    self.disagreement = self.disagreement or f"On {dataset.where}, on PostgreSQL, {found}."
             if isinstance(real, Result):
                 ranks = ours.ranks if isinstance(ours, Result) and len(ours.rows) == len(real.rows) else None
-                yield place, real._replace(ranks=ranks)
+                yield dataset, real._replace(ranks=ranks)
 
 
 def compared(
-    answer: Sequence[Statement], expected: Iterable[Expectation], form: Form, schema: Schema, room: Room
+    answer: Sequence[RawStatement], expected: Iterable[Expectation], form: Form, schema: Schema, room: Room
 ) -> Finding:
-    for place, wanted in expected:
-        given = outcome_of(answer, place, room)
+    for dataset, wanted in expected:
+        given = outcome_of(answer, dataset, room)
         found = diff(wanted, given, form) if isinstance(given, Result) else None
         if found or isinstance(given, Rejected):
-            return failure(place, Mismatch(wanted, given, found), form, schema)
+            return failure(dataset, Mismatch(wanted, given, found), form, schema)
     return Finding(Verdict.PASSED)
 
 
-def failure(place: Place, mismatch: Mismatch, form: Form, schema: Schema) -> Finding:
-    shown = counterexample(inserts_of(place.database, schema), mismatch, form)
-    return Finding(Verdict.FAILED, f"On {place.where}, {mismatch}".rstrip(".") + ".", shown)
+def failure(dataset: Dataset, mismatch: Mismatch, form: Form, schema: Schema) -> Finding:
+    shown = counterexample(inserts_of(dataset.database, schema), mismatch, form)
+    return Finding(Verdict.FAILED, f"On {dataset.where}, {mismatch}".rstrip(".") + ".", shown)
 
 
-def outcome_of(statements: Sequence[Statement], place: Place, room: Room) -> Outcome:
+def outcome_of(statements: Sequence[RawStatement], dataset: Dataset, room: Room) -> Outcome:
     """The one query's. Views and the like that come with it are made first."""
-    queries = [statement.text for statement in statements if statement.role == Role.QUERY]
-    if not queries or any(statement.role == Role.WRITE for statement in statements):
+    queries = [statement.text for statement in statements if statement.purpose == Purpose.QUERY]
+    if not queries or any(statement.purpose == Purpose.WRITE for statement in statements):
         raise Rejected(Verdict.ERROR, "This task takes a SELECT query, and one that changes nothing.")
     if len(queries) > 1:
         raise Rejected(Verdict.UNSUPPORTED, f"It holds {len(queries)} queries, and which one is the answer is unclear.")
-    with holding(room, place.loading):
+    with holding(room, dataset.loading):
         try:
             for statement in statements:
-                if statement.role == Role.DEFINITION:
+                if statement.purpose == Purpose.DEFINITION:
                     room.send(statement.text)
             return room.select(queries[0])
         except DataError as error:

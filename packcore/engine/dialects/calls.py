@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from packcore.engine.dialects import nodes
-from packcore.engine.dialects.catalog import Form
+from packcore.engine.dialects.catalog import CallForm
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rules import Handler
 from packcore.engine.dialects.scope import Scope
@@ -133,7 +133,7 @@ def _no_function(name: str, scope: Scope) -> Rejected:
     return invalid(f"{scope.rules.title} has no function {name}. {hint if hint.startswith('Did') else ''}")
 
 
-def _result(form: Form, arguments: list[Value]) -> Type:
+def _result(form: CallForm, arguments: list[Value]) -> Type:
     if form.result == "last":
         return arguments[-1].type
     if form.result == "element":

@@ -17,7 +17,7 @@ from typing import NamedTuple
 _FORM = re.compile(r"(?:(aggregate|window) )?([^\s(]+)\((.*?)\) -> (\S+) = (.+)")
 
 
-class Form(NamedTuple):
+class CallForm(NamedTuple):
     role: str | None
     parameters: tuple[str, ...]
     result: str
@@ -35,14 +35,14 @@ class Catalog:
     package: str
 
     @cached_property
-    def forms(self) -> dict[str, list[Form]]:
-        forms: dict[str, list[Form]] = {}
+    def forms(self) -> dict[str, list[CallForm]]:
+        forms: dict[str, list[CallForm]] = {}
         for line in self._lines("functions.txt"):
             match = _FORM.fullmatch(line)
             if match is None:
                 raise ValueError(f"{self.package}: not a form: {line}")
             role, names, parameters, result, template = match.groups()
-            form = Form(role, tuple(filter(None, parameters.split(", "))), result, template)
+            form = CallForm(role, tuple(filter(None, parameters.split(", "))), result, template)
             for name in names.split("|"):
                 forms.setdefault(name, []).append(form)
         return forms

@@ -7,7 +7,7 @@ from packcore.digest import digest
 from packcore.engine.lexing import without_comments
 from packcore.engine.result import Result
 from packcore.engine.server.room import Room
-from packcore.engine.server.statements import Role, Statement
+from packcore.engine.server.statements import Purpose, RawStatement
 from packcore.engine.writes import NOTHING
 from packcore.verdict import Rejected, Verdict
 
@@ -18,14 +18,14 @@ _DEFERRED = """
 """
 
 
-def run(statements: Iterable[Statement], room: Room) -> tuple[Result, bool]:
+def run(statements: Iterable[RawStatement], room: Room) -> tuple[Result, bool]:
     """The last statement's result, and whether a transaction was left open: that is rolled back, as by a client."""
     result, is_open = NOTHING, False
     room.execute(_SETTLE)
     for statement in statements:
-        if statement.role == Role.CONTROL:
+        if statement.purpose == Purpose.CONTROL:
             result, is_open = NOTHING, _control(statement.text, is_open, room)
-        elif statement.role != Role.IDLE:
+        elif statement.purpose != Purpose.IDLE:
             result = room.send(statement.text)
     if is_open:
         _control("ROLLBACK", is_open, room)

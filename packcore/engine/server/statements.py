@@ -11,7 +11,7 @@ from packcore.engine.lexing import code_of, split
 from packcore.verdict import Rejected, Verdict
 
 
-class Role(Enum):
+class Purpose(Enum):
     QUERY = auto()
     WRITE = auto()
     DEFINITION = auto()
@@ -21,20 +21,20 @@ class Role(Enum):
     IDLE = auto()
 
 
-class Statement(NamedTuple):
+class RawStatement(NamedTuple):
     text: str
-    role: Role
+    purpose: Purpose
 
 
 _PATH = r"SET\s+(SESSION\s+|LOCAL\s+)?(SEARCH_PATH|SCHEMA)"
 # A statement is sent alone, and from its first word on. Nothing that opens in one of these ways can commit.
 _OPENINGS = {
-    Role.IDLE: rf"USE|{_PATH}|SELECT\s+(PG_CATALOG\.)?SET_CONFIG(?=\('')",
-    Role.QUERY: r"\(*\s*(SELECT|WITH|VALUES|TABLE)|\(",
-    Role.WRITE: r"INSERT|UPDATE|DELETE|MERGE|TRUNCATE|DO|CALL|LOCK|SET\s+CONSTRAINTS",
-    Role.DEFINITION: r"CREATE|ALTER|COMMENT|REFRESH",
-    Role.DROP: r"DROP",
-    Role.CONTROL: r"BEGIN|START|COMMIT|END|ROLLBACK|ABORT|SAVEPOINT|RELEASE",
+    Purpose.IDLE: rf"USE|{_PATH}|SELECT\s+(PG_CATALOG\.)?SET_CONFIG(?=\('')",
+    Purpose.QUERY: r"\(*\s*(SELECT|WITH|VALUES|TABLE)|\(",
+    Purpose.WRITE: r"INSERT|UPDATE|DELETE|MERGE|TRUNCATE|DO|CALL|LOCK|SET\s+CONSTRAINTS",
+    Purpose.DEFINITION: r"CREATE|ALTER|COMMENT|REFRESH",
+    Purpose.DROP: r"DROP",
+    Purpose.CONTROL: r"BEGIN|START|COMMIT|END|ROLLBACK|ABORT|SAVEPOINT|RELEASE",
 }
 _CLOCK = re.compile(
     r"(?<![\w.$])(?:(?P<call>now|(?:transaction|statement|clock)_timestamp)\s*\(\s*\)|(?P<age>age)\s*\("
@@ -44,15 +44,16 @@ _CLOCK = re.compile(
 _CLOCK_TYPES = {"current_date": "date", "current_time": "timetz", "localtimestamp": "timestamp", "localtime": "time"}
 
 
-def statements_of(text: str, now: datetime, is_trusted: bool = False) -> list[Statement]:
+def statements_of(text: str, now: datetime, is_trusted: bool = False) -> list[RawStatement]:
     """The author's DDL may open with a dump's settings, which are passed over."""
     return [_statement(frozen(piece, now), is_trusted) for piece in split(as_sql(text, "postgres"), "postgres")]
 
 
-def under_own_path(statements: Sequence[Statement]) -> list[Statement]:
+def under_own_path(statements: Sequence[RawStatement]) -> list[RawStatement]:
     """With each SET of the search path to be sent, and not passed over."""
     return [
-        one._replace(role=Role.DEFINITION) if re.match(_PATH, one.text, re.IGNORECASE) else one for one in statements
+        one._replace(purpose=Purpose.DEFINITION) if re.match(_PATH, one.text, re.IGNORECASE) else one
+        for one in statements
     ]
 
 
@@ -75,15 +76,15 @@ def frozen(text: str, now: datetime) -> str:
     return text
 
 
-def _statement(text: str, is_trusted: bool) -> Statement:
+def _statement(text: str, is_trusted: bool) -> RawStatement:
     code = code_of(text, "postgres")
     if re.search(r"(?i)\bBEGIN\s+ATOMIC\b", code):
         raise Rejected(Verdict.UNSUPPORTED, "packcore cannot tell where a BEGIN ATOMIC body ends.")
-    for role, opening in _OPENINGS.items():
+    for purpose, opening in _OPENINGS.items():
         if re.match(rf"({opening})(?!(?<=\w)[\w$])", code, re.IGNORECASE):
-            return Statement(text, role)
+            return RawStatement(text, purpose)
     if is_trusted:
-        return Statement(text, Role.IDLE)
+        return RawStatement(text, Purpose.IDLE)
     raise Rejected(Verdict.ERROR, f'"{" ".join(text.split())[:40]}" is not a statement that an answer may have.')
 
 

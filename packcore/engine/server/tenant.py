@@ -15,7 +15,7 @@ from packcore.engine.schema import Schema, quoted
 from packcore.engine.server import session
 from packcore.engine.server.lease import leased
 from packcore.engine.server.room import Room, TimedOut
-from packcore.engine.server.statements import Statement, statements_of
+from packcore.engine.server.statements import RawStatement, statements_of
 from packcore.engine.workers import until_job_ends
 from packcore.engine.writes.counters import next_values
 from packcore.pack.domain import Domain
@@ -86,7 +86,7 @@ def sequences(schema: Schema) -> dict[str, str]:
 
 
 @contextmanager
-def holding(room: Room, rows: str, before: Sequence[Statement] = ()) -> Iterator[None]:
+def holding(room: Room, rows: str, before: Sequence[RawStatement] = ()) -> Iterator[None]:
     """`rows` comes from `loading`. `before` is the author's, and runs on them."""
     with ExitStack() as undone:
         with _as_our_fault("the task's data or setup"):
@@ -106,7 +106,7 @@ def _as_our_fault(what: str) -> Iterator[None]:
         raise Rejected(Verdict.INTERNAL, f"The PostgreSQL server does not take {what}. {rejected}") from rejected
 
 
-def _is_needed(statement: Statement) -> bool:
+def _is_needed(statement: RawStatement) -> bool:
     """The schemas are there already, and a dump's owners are not."""
     return not re.match(r"(?is)(CREATE|DROP)\s+(SCHEMA|DATABASE)\b|ALTER\b.*\bOWNER\s+TO\b", statement.text)
 

@@ -12,7 +12,7 @@ from packcore.pack.sweep import Database, Row
 _ACTIONS = ("CASCADE", "SET NULL", "SET DEFAULT")
 
 
-class Doubt(NamedTuple):
+class LooseEnd(NamedTuple):
     """Values of a foreign key that a change may have left without a parent."""
 
     child: Table
@@ -20,24 +20,24 @@ class Doubt(NamedTuple):
     keys: set[Key | None]
 
 
-def follow(draft: Draft) -> Iterator[Doubt]:
+def follow(draft: Draft) -> Iterator[LooseEnd]:
     """Carry out ON DELETE and ON UPDATE for all that the statement did, and for what those do in turn."""
     while draft.edits:
         table, edits = draft.edits.pop(0)
         for foreign in table.foreign_keys:
             moved = _moved(edits, table, foreign.columns)
             if keys := set(keys_of([new for _, new in moved if new], table, foreign.columns)):
-                yield Doubt(table, foreign, keys)
+                yield LooseEnd(table, foreign, keys)
         for child, foreign in draft.schema.children(table):
             gone = [(old, new) for old, new in _moved(edits, table, foreign.targets) if old]
             olds = keys_of([old for old, _ in gone], table, foreign.targets)
             if fates := {key: new for key, (_, new) in zip(olds, gone, strict=True) if key}:
                 _act(draft, child, foreign, fates)
-                yield Doubt(child, foreign, set(fates))
+                yield LooseEnd(child, foreign, set(fates))
 
 
-def settle(doubt: Doubt, schema: Schema, database: Database) -> None:
-    child, foreign, keys = doubt
+def settle(loose_end: LooseEnd, schema: Schema, database: Database) -> None:
+    child, foreign, keys = loose_end
     parent = schema.tables[foreign.parent]
     lost = keys - {None, *keys_of(database.get(parent.key, []), parent, foreign.targets)}
     for key in keys_of(database.get(child.key, []), child, foreign.columns) if lost else ():

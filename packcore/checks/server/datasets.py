@@ -14,19 +14,19 @@ from packcore.pack.materialization import SWEEP, Variant
 from packcore.pack.sweep import Database, unpack_sweep
 
 
-class Place(NamedTuple):
+class Dataset(NamedTuple):
     where: str
     database: Database
     loading: str
 
 
-def places_of(variant: Variant, exam: Exam, schema: Schema) -> Iterator[Place]:
+def datasets_of(variant: Variant, exam: Exam, schema: Schema) -> Iterator[Dataset]:
     source = exam.generated.data[variant.id]
     if variant.kind == SWEEP:
         for number, database in enumerate(unpack_sweep(source.data), start=1):
-            yield Place(f"database {number} of the {variant.id}", database, loading(database, schema))
+            yield Dataset(f"database {number} of the {variant.id}", database, loading(database, schema))
     else:
-        yield Place(exam.generated.materialization.place_of(variant), *_named(source.text, schema))
+        yield Dataset(exam.generated.materialization.place_of(variant), *_named(source.text, schema))
 
 
 @lru_cache(maxsize=16)
