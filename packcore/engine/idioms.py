@@ -11,7 +11,7 @@ from sqlglot import Dialect, exp
 from sqlglot.tokenizer_core import Token, TokenType
 
 from packcore.engine import dialects
-from packcore.engine.ddl.lookup import invalid
+from packcore.engine.dialects.refusals import invalid
 from packcore.engine.parsing import Statement
 from packcore.engine.schema import Schema
 from packcore.faults import suggestion

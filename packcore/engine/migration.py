@@ -6,7 +6,8 @@ from sqlglot import exp
 
 from packcore.engine import ddl, dialects
 from packcore.engine.ddl.create import is_temporary, is_wanted, resolve_keys
-from packcore.engine.ddl.lookup import invalid, mentioned, names_in, table_in, unsupported
+from packcore.engine.ddl.lookup import mentioned, names_in, table_in
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.schema import Column, Table, key_of
 from packcore.engine.writes.counters import counter_calls, next_values
 from packcore.engine.writes.draft import ANY_TEXT, Draft
@@ -38,8 +39,10 @@ class Migration:
         after = self._draft(draft, kept)
         if table := self._table:
             rows = self._rows(table, draft, after)
-            after.rows[table.key] = rows if self.tree.args.get("not_valid") else []
-            if not self.tree.args.get("not_valid"):
+            if self.tree.args.get("not_valid"):
+                after.rows[table.key] = rows
+            else:
+                after.rows[table.key] = []
                 write(after, table, added=rows)
         if self.schema.counters.keys() != self.old.counters.keys():
             fresh = next_values(self.schema, after.rows)

@@ -9,10 +9,11 @@ from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import TokenType
 
 from packcore.engine import dialects
+from packcore.engine.dialects.refusals import unsupported
+from packcore.engine.dialects.values import sizes_of
 from packcore.engine.lexing import IDENTIFIER, NAME
 from packcore.engine.parsing import Statement
 from packcore.engine.variables import as_assignment
-from packcore.verdict import Rejected, Verdict
 
 WRITTEN_SIZES = "written sizes"
 """The key in a type's `meta` of a length that DuckDB ignores, though a ddl task may ask for it."""
@@ -90,7 +91,7 @@ def _is_idle(text: str, dialect: str) -> bool:
     if _match(_IDLE, text) or (dialect != dialects.NATIVE and _match(_LOOKING, text)):
         return True
     if dialect != dialects.NATIVE and _match(_SETTING, text):
-        raise Rejected(Verdict.UNSUPPORTED, f'It may be valid, but packcore cannot faithfully run "{text[:40]}".')
+        raise unsupported(f'"{text[:40]}"')
     return False
 
 
@@ -179,7 +180,7 @@ def _tree(text: str, dialect: str) -> exp.Expr:
     (tree,) = dialects.read(tokens, text, dialect)
     for type in tree.find_all(exp.DataType) if dialect == dialects.NATIVE else ():
         if type.this == exp.DType.VARCHAR:
-            type.meta[WRITTEN_SIZES] = [int(size.name) for size in type.expressions if size.name.isdigit()]
+            type.meta[WRITTEN_SIZES] = sizes_of(type)
             type.set("this", exp.DType.TEXT)
             type.set("expressions", None)
     return tree

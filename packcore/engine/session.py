@@ -1,7 +1,4 @@
-"""Runs statements one after another on one database, as a server's session would.
-
-A database is a value here, so a transaction or a savepoint only has to remember an earlier one.
-"""
+"""Runs statements one after another on one database, as a server's session would."""
 
 import re
 from collections.abc import Sequence
@@ -15,20 +12,22 @@ from sqlglot import exp
 
 from packcore.engine import ddl, dialects, search_path, watchdog
 from packcore.engine.bench import Bench
-from packcore.engine.ddl.lookup import excerpt, existing, invalid, unsupported
+from packcore.engine.ddl.lookup import excerpt
+from packcore.engine.dialects.refusals import unsupported
 from packcore.engine.idioms import require_own_idiom
 from packcore.engine.limits import Limits
 from packcore.engine.migration import Migration
 from packcore.engine.parsing import Statement, parse
 from packcore.engine.rereading import reread
 from packcore.engine.result import Result
-from packcore.engine.schema import Deferral, Schema
+from packcore.engine.schema import Schema
+from packcore.engine.transactions import CONTROLS, Moment, Transactions
 from packcore.engine.variables import with_values
 from packcore.engine.writes import NOTHING, WRITES, Change
 from packcore.engine.writes.counters import Counters, counter_calls, next_values
 from packcore.engine.writes.draft import Draft
 from packcore.engine.writes.reading import Reading, selecting
-from packcore.engine.writes.references import LooseEnd, follow, settle
+from packcore.engine.writes.truncate import truncate
 from packcore.pack.sweep import Database
 from packcore.verdict import Rejected, Verdict
 
@@ -37,11 +36,7 @@ _FORBIDDEN = re.compile(
     r"|CREATE\s+(OR\s+REPLACE\s+)?(\w+\s+)?(SECRET|MACRO))\b",
     re.IGNORECASE,
 )
-_KNOWN = (
-    *ddl.DEFINITIONS,
-    *(exp.Query, exp.Values, exp.TruncateTable),
-    *(exp.Transaction, exp.Commit, exp.Rollback, exp.Set, exp.Command),
-)
+_KNOWN = (*ddl.DEFINITIONS, *CONTROLS, exp.Query, exp.Values, exp.TruncateTable, exp.Set)
 
 
 @dataclass(frozen=True)
@@ -115,44 +110,38 @@ class Script:
                 except Rejected as rejected:
                     place = f"line {step.statement.line}: " if self._numbers_lines else ""
                     raise type(rejected)(rejected.verdict, place + rejected.message) from rejected
-        schema, rows, _ = session.marks[0][1] if session.marks else session.now
-        return Ending(State(schema, rows, session.counters.values), result, left_open=bool(session.marks))
-
-
-class _Moment(NamedTuple):
-    schema: Schema
-    rows: Database
-    deferred: Sequence[LooseEnd] = ()
+        schema, rows, _ = session.transactions.committed
+        return Ending(State(schema, rows, session.counters.values), result, session.transactions.is_open)
 
 
 class _Session:
     def __init__(self, start: State, bench: Bench) -> None:
-        self.now, self.bench = _Moment(start.schema, start.rows), bench
+        self.transactions, self.bench = Transactions(Moment(start.schema, start.rows)), bench
         self.counters, self.seeds = Counters(start.counters), count()
         self.most_rows = bench.limits.rows + max(map(len, start.rows.values()), default=0)
-        self.marks: list[tuple[str, _Moment]] = []
-        """Where the open transaction began, and then its savepoints."""
-        self.defers_all: bool | None = None
         self.variables: dict[str, exp.Expr] = {}
 
     def run(self, step: ScriptStep, wants_result: bool) -> Result:
-        tree = step.tree
-        draft = Draft(self.now.schema, self.now.rows, self.bench, self.counters, self.seeds, self.most_rows)
-        if isinstance(tree, exp.Transaction | exp.Commit | exp.Rollback | exp.Command):
-            self._control(tree, step.statement)
+        tree, transactions = step.tree, self.transactions
+        schema, rows, _ = transactions.now
+        draft = Draft(schema, rows, self.bench, self.counters, self.seeds, self.most_rows)
+        if isinstance(tree, CONTROLS):
+            if not transactions.obey(tree):
+                raise _refusal(step.statement, schema.dialect)
         elif isinstance(tree, exp.TruncateTable):
-            self._truncate(tree)
+            truncate(tree, draft)
+            transactions.keep(draft)
         elif isinstance(tree, exp.Set):
             self._assign(tree, draft)
         elif isinstance(plan := self._plan(step, draft), Migration):
-            if draft.schema.dialect == "mysql":  # its DDL ends a transaction
-                self._commit()
+            if schema.dialect == "mysql":  # its DDL ends a transaction
+                transactions.commit()
             else:
-                self._settle_deferred()
-            self._keep(plan.run(draft))
+                transactions.settle_deferred()
+            transactions.keep(plan.run(draft))
         elif isinstance(plan, Change):
             result = plan.run(draft, wants_result)
-            self._keep(draft)
+            transactions.keep(draft)
             return result
         else:
             return draft.result(plan)
@@ -185,75 +174,6 @@ class _Session:
             ((found,),) = draft.result(Reading(selecting([value]), draft.schema)).rows
             is_plain = found is None or isinstance(found, Number)
             self.variables[variable.name.lower()] = exp.convert(found if is_plain else str(found))
-
-    def _keep(self, draft: Draft) -> None:
-        loose_ends, deferred = list(follow(draft)), list(self.now.deferred)
-        for loose_end in loose_ends:
-            deferral = loose_end.foreign.deferral
-            waits = deferral == Deferral.AT_FIRST if self.defers_all is None else self.defers_all
-            if self.marks and waits and deferral != Deferral.NEVER:
-                deferred.append(loose_end)
-            else:
-                settle(loose_end, draft.schema, draft.rows)
-        self.now = _Moment(draft.schema, draft.rows, deferred)
-
-    def _control(self, tree: exp.Expr, statement: Statement) -> None:
-        words = [tree.name.upper(), *tree.text("expression").upper().replace('"', "").split()]
-        match tree, words:
-            case exp.Transaction(), _:
-                self.marks = self.marks or [("", self.now)]
-            case exp.Commit(), _:
-                self._commit()
-            case exp.Rollback(), _ if name := tree.text("savepoint").upper():
-                del self.marks[self._mark(name) + 1 :]
-                self.now = self.marks[-1][1]
-            case exp.Rollback(), _:
-                self.now, self.marks, self.defers_all = self.marks[0][1] if self.marks else self.now, [], None
-            case _, ["SAVEPOINT", name] if self.now.schema.dialect != dialects.NATIVE:
-                if not self.marks and self.now.schema.dialect == "postgres":
-                    raise invalid("SAVEPOINT works only inside a transaction. Start one with BEGIN.")
-                self.marks.append((name, self.now))
-            case _, ["RELEASE", *_, name]:
-                del self.marks[self._mark(name) :]
-            case _, ["SET", "CONSTRAINTS", *_, when]:
-                self.defers_all = when == "DEFERRED" if self.marks else None
-                if when != "DEFERRED":
-                    self._settle_deferred()
-            case _:
-                raise _refusal(statement, self.now.schema.dialect)
-
-    def _mark(self, name: str) -> int:
-        places = [place for place, (own, _) in enumerate(self.marks) if own == name]
-        if not places:
-            raise invalid(f'There is no savepoint "{name.lower()}".')
-        return places[-1]
-
-    def _commit(self) -> None:
-        self._settle_deferred()
-        self.marks, self.defers_all = [], None
-
-    def _settle_deferred(self) -> None:
-        for loose_end in self.now.deferred:
-            settle(loose_end, self.now.schema, self.now.rows)
-        self.now = self.now._replace(deferred=())
-
-    def _truncate(self, tree: exp.TruncateTable) -> None:
-        schema = self.now.schema
-        if schema.dialect == "sqlite":
-            raise invalid("SQLite has no TRUNCATE. Use DELETE.")
-        tables = [existing(reference, schema) for reference in tree.expressions]
-        for table in tables:
-            for child, _ in schema.children(table):
-                if child in tables:
-                    continue
-                if tree.text("option").upper() == "CASCADE":
-                    tables.append(child)
-                else:
-                    raise invalid(f'"{table.key}" cannot be truncated, since "{child.key}" refers to it.')
-        if tree.text("identity").upper() == "RESTART" or schema.dialect == "mysql":
-            own = [c.counter for table in tables for c in table.stored if c.counter and c.is_identity]
-            self.counters.values |= {counter.name: counter.start for counter in own}
-        self.now = self.now._replace(rows=self.now.rows | {table.key: [] for table in tables})
 
 
 def _trees(statement: Statement, dialect: str) -> list[exp.Expr]:

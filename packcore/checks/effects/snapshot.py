@@ -110,11 +110,11 @@ def _is_the_primary_key(index: Index, table: Table) -> bool:
 
 
 def _column(column: Column, is_checked_for_null: bool, schema: Schema) -> ColumnShape:
-    has_default = column.default and not column.counter and not isinstance(column.default.unnest(), exp.Null)
+    default = None if column.counter else column.default
     return ColumnShape(
         type=type_name(column, schema.dialect),
         not_null=column.not_null or is_checked_for_null,
-        default=_text(column.default, schema) if column.default and has_default else None,
+        default=_text(default, schema) if default and not isinstance(default.unnest(), exp.Null) else None,
         numbering=(column.counter.start, column.counter.step) if column.counter else None,
         computed=_text(column.computed, schema) if column.computed else None,
         on_update=_text(column.on_update, schema) if column.on_update else None,

@@ -4,7 +4,8 @@ import re
 
 from sqlglot import exp
 
-from packcore.engine.dialects.postgres.types import with_plain_types
+from packcore.engine.dialects.postgres.types import REAL_BITS, with_plain_types
+from packcore.engine.dialects.values import sizes_of
 from packcore.engine.rereading import WRITTEN_SIZES
 from packcore.engine.schema import Column, Schema
 
@@ -33,7 +34,6 @@ _MYSQL_WORDS = {
     _T.UINT: "INTEGER UNSIGNED",
     **{type: f"{type.value[1:]} UNSIGNED" for type in (_T.UTINYINT, _T.USMALLINT, _T.UMEDIUMINT, _T.UBIGINT)},
 }
-_SINGLE_PRECISION_BITS = 24
 # Snapshots are stored, so these synonyms keep their names there, and are brought together only for a comparison.
 _SAME_AS = {
     "duckdb": {
@@ -95,7 +95,7 @@ def _name(declared: exp.DataType, dialect: str) -> str:
         return f"{declared.this.value}({', '.join(part.sql() for part in parts)})"
     type = _EVERYWHERE.get(declared.this, declared.this)
     type = _SYNONYMS[dialect].get(type, type)
-    sizes = [int(part.name) for part in parts if part.name.isdigit()] or declared.meta.get(WRITTEN_SIZES)
+    sizes = sizes_of(declared) or declared.meta.get(WRITTEN_SIZES)
     sizes = sizes or _DEFAULT_SIZES.get((dialect, type), [])
     type, sizes = _settled(type, sizes, dialect)
     word = (_WORDS | _MYSQL_WORDS if dialect == "mysql" else _WORDS).get(type, type.value)
@@ -109,7 +109,7 @@ def _settled(type: exp.DType, sizes: list[int], dialect: str) -> tuple[exp.DType
     if type == _T.DECIMAL and len(sizes) == 1:
         return type, [*sizes, 0]
     if type in (_T.FLOAT, _T.DOUBLE) and len(sizes) == 1:
-        return _T.FLOAT if sizes[0] <= _SINGLE_PRECISION_BITS else _T.DOUBLE, []
+        return _T.FLOAT if sizes[0] <= REAL_BITS else _T.DOUBLE, []
     if type == _T.VARCHAR and not sizes:
         return _T.TEXT, []
     if type in exp.DataType.TEMPORAL_TYPES and sizes == [0 if dialect == "mysql" else 6]:

@@ -6,8 +6,9 @@ from sqlglot import exp
 
 from packcore.engine.ddl.dependents import follow_rename, keep_columns
 from packcore.engine.ddl.drop import drop_part
-from packcore.engine.ddl.lookup import column_in, excerpt, existing, invalid, unsupported
+from packcore.engine.ddl.lookup import column_in, excerpt, existing
 from packcore.engine.ddl.parts import add, constraint_names, renamed, set_default, set_identity, set_type
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.schema import Column, Schema, Table, View, key_of
 
 

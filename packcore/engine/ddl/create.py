@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from packcore.engine.ddl.lookup import excerpt, existing, invalid, names_in, table_in, unsupported
+from packcore.engine.ddl.lookup import excerpt, existing, names_in, table_in
 from packcore.engine.ddl.parts import add, add_index, index_on
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rules import folded_as_postgres
 from packcore.engine.schema import Column, ForeignKey, Schema, Table, View, key_of, reference_to, sequence_key
 

@@ -3,8 +3,9 @@
 from sqlglot import exp
 
 from packcore.engine.ddl.dependents import readers, reads_column
-from packcore.engine.ddl.lookup import column_in, excerpt, invalid, mentioned, unsupported
+from packcore.engine.ddl.lookup import column_in, excerpt, mentioned
 from packcore.engine.ddl.parts import constraint_names, set_default
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.schema import Schema, Table, View, sequence_key
 from packcore.faults import suggestion
 

@@ -4,17 +4,9 @@ from collections.abc import Iterable
 
 from sqlglot import exp
 
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.schema import Column, Schema, Table, View, key_of
 from packcore.faults import suggestion
-from packcore.verdict import Rejected, Verdict
-
-
-def invalid(message: str) -> Rejected:
-    return Rejected(Verdict.ERROR, message)
-
-
-def unsupported(what: str) -> Rejected:
-    return Rejected(Verdict.UNSUPPORTED, f"It may be valid, but packcore cannot run {what}.")
 
 
 def excerpt(tree: exp.Expr, schema: Schema) -> str:

@@ -8,7 +8,8 @@ from itertools import count
 from sqlglot import exp
 
 from packcore.engine import dialects
-from packcore.engine.ddl.lookup import column_in, excerpt, existing, invalid, mentioned, names_in, table_in, unsupported
+from packcore.engine.ddl.lookup import column_in, excerpt, existing, mentioned, names_in, table_in
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.schema import Column, Deferral, ForeignKey, Index, Schema, Table, counter_of, key_of, sequence_key
 
 _SERIALS = {exp.DType.SMALLSERIAL: "SMALLINT", exp.DType.SERIAL: "INT", exp.DType.BIGSERIAL: "BIGINT"}

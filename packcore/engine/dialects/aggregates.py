@@ -118,8 +118,9 @@ def _plain(node: exp.Expr, scope: Scope) -> Value:
 
 def _counted(name: str, values: list[Value], scope: Scope) -> list[Value]:
     """The arguments of a window function that counts rows. Servers differ on a count that varies by row."""
-    if any(not isinstance(count.node, exp.Literal) or not count.node.is_int for count in values[_COUNTS[name] :][:1]):
-        is_per_row = values[_COUNTS[name]].node.find(exp.Column) and not values[_COUNTS[name]].node.find(exp.Select)
+    count = values[_COUNTS[name]].node if len(values) > _COUNTS[name] else None
+    if count and not (isinstance(count, exp.Literal) and count.is_int):
+        is_per_row = count.find(exp.Column) and not count.find(exp.Select)
         if scope.rules.name != "postgres" or (name == "ntile" and is_per_row):
             raise unsupported(f"{name} with a count that is not a plain number")
     if len(values) != 3:

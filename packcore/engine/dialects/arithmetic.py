@@ -6,6 +6,8 @@ from packcore.engine.dialects import nodes
 from packcore.engine.dialects.refusals import unsupported
 from packcore.engine.dialects.values import NUMBERS, NUMERIC, Kind, Type, Value, widest
 
+LEADING_NUMBER = r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+"""The start of a text that MySQL and SQLite read as its number."""
 TEXT_OF = "text of"
 """The key in a node's `meta` for the expression that it spells out without containing it."""
 _TYPE = "branch type"
@@ -80,8 +82,7 @@ def exact_text(value: Value) -> exp.Expr:
         raise unsupported("the text of a quotient, or of a numeric without declared digits, unless it is rounded")
     text = node.copy()
     text.meta[TEXT_OF] = node
-    results = [*(branch.args["true"] for branch in text.args.get("ifs", ())), text.args.get("default")]
-    for result in filter(None, results if isinstance(text, exp.Case) else [text.this, *text.expressions]):
+    for result in nodes.results_of(text) if isinstance(text, exp.Case) else [text.this, *text.expressions]:
         result.replace(exact_text(Value(result.copy(), result.meta_get(_TYPE) or NUMERIC)))
     return text
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from sqlglot import Dialect, exp
 
 from packcore.engine.dialects.refusals import DOUBTS, FAILS, unsupported
-from packcore.engine.dialects.values import Kind, Value, copied
+from packcore.engine.dialects.values import TEXT, Kind, Value, copied
 from packcore.engine.dialects.verbatim import parse_verbatim
 
 _OPERATORS = (exp.Binary, exp.Not, exp.Neg, exp.BitwiseNot, exp.In, exp.Between, exp.Interval)
@@ -122,6 +122,14 @@ def sort_key(text: exp.Expr, collation: str) -> exp.Expr:
     return call("encode", call("lower", call("strip_accents", text) if "NOACCENT" in collation else text))
 
 
+def group_concat(value: Value, separator: Value | None = None) -> Value:
+    return Value(exp.GroupConcat(this=value.node, separator=separator.node if separator else string(",")), TEXT)
+
+
+def results_of(case: exp.Case) -> list[exp.Expr]:
+    return list(filter(None, [*(branch.args["true"] for branch in case.args["ifs"]), case.args.get("default")]))
+
+
 def raising(problem: str, is_sure: bool) -> exp.Expr:
     return call("error", string((FAILS if is_sure else DOUBTS) + problem))
 
@@ -140,6 +148,12 @@ def rounded(value: Value, digits: exp.Expr) -> exp.Expr:
     """Halves go away from zero, even where a DOUBLE holds one as a hair less."""
     inner = fill("$1 * 1.00000000000001e0", value.node) if value.kind == Kind.NUMERIC else value.node
     return exp.Round(this=inner, decimals=digits)
+
+
+def is_default(value: exp.Expr) -> bool:
+    """Whether it is the keyword DEFAULT, in place of a value."""
+    is_word = isinstance(value, exp.Var) or (isinstance(value, exp.Column) and not value.this.args.get("quoted"))
+    return is_word and value.name.upper() == "DEFAULT"
 
 
 def require_only(node: exp.Expr, *keys: str) -> None:

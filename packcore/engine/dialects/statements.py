@@ -69,10 +69,7 @@ def _field(name: exp.Expr, scope: Scope) -> Field:
 
 
 def _cell(node: exp.Expr, field: Field, scope: Scope) -> exp.Expr:
-    is_keyword = isinstance(node, exp.Var) or (isinstance(node, exp.Column) and not node.this.args.get("quoted"))
-    if is_keyword and node.name.upper() == "DEFAULT":
-        return exp.var("DEFAULT")
-    return scope.rules.assigned(scope.value(node), field.type)
+    return exp.var("DEFAULT") if nodes.is_default(node) else scope.rules.assigned(scope.value(node), field.type)
 
 
 def _filled(names: list[exp.Expr], width: int, scope: Scope) -> list[Field]:

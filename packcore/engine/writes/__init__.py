@@ -23,17 +23,19 @@ WRITES = (exp.Insert, exp.Update, exp.Delete, exp.Merge)
 NOTHING = Result((), (), [])
 
 
+def _prepared(tree: exp.Expr, schema: Schema) -> Insert | Update | Delete:
+    if isinstance(tree, exp.Insert):
+        return Insert(tree, schema)
+    return Update(tree, schema) if isinstance(tree, exp.Update) else Delete(tree, schema)
+
+
 class Write:
     """One statement, made ready once for any database."""
 
     def __init__(self, tree: exp.Expr, schema: Schema) -> None:
         self.tree, self.schema = tree, schema
-        self.parts: list[Insert | Update | Delete] = [
-            Insert(part, schema)
-            if isinstance(part, exp.Insert)
-            else (Update if isinstance(part, exp.Update) else Delete)(part, schema)
-            for part in (merge.parts(tree, schema) if isinstance(tree, exp.Merge) else [tree])
-        ]
+        parts = merge.parts(tree, schema) if isinstance(tree, exp.Merge) else [tree]
+        self.parts = [_prepared(part, schema) for part in parts]
 
     @cached_property
     def returning(self) -> Returning | None:

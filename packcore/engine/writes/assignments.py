@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
-from packcore.engine.ddl.lookup import column_in, invalid, unsupported
+from packcore.engine.ddl.lookup import column_in
+from packcore.engine.dialects.nodes import is_default
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.schema import Column, Schema, Table
 from packcore.engine.writes.draft import Draft
-from packcore.engine.writes.reading import assigned, is_default
+from packcore.engine.writes.reading import assigned
 from packcore.pack.sweep import Row
 
 

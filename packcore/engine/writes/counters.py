@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from packcore.engine.ddl.lookup import invalid, unsupported
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.sandbox import DataError
 from packcore.engine.schema import Counter, Schema, sequence_key
 from packcore.pack.sweep import Database

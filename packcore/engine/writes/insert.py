@@ -6,13 +6,15 @@ from itertools import islice
 from sqlglot import exp
 
 from packcore.engine import dialects
-from packcore.engine.ddl.lookup import column_in, existing, invalid, table_in, unsupported
+from packcore.engine.ddl.lookup import column_in, existing, table_in
+from packcore.engine.dialects.nodes import is_default
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.parsing import OVERRIDING
 from packcore.engine.schema import Column, Counter, Schema
 from packcore.engine.writes.counters import counter_calls, named, next_values
 from packcore.engine.writes.draft import Draft
 from packcore.engine.writes.integrity import write
-from packcore.engine.writes.reading import Reading, assigned, is_default, is_text, selecting
+from packcore.engine.writes.reading import Reading, assigned, is_text, selecting
 from packcore.engine.writes.upsert import Upsert, has_conflict_clause
 from packcore.faults import counted
 from packcore.pack.sweep import Row

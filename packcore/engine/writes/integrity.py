@@ -9,7 +9,7 @@ from sqlglot import exp
 from packcore.engine.sandbox import DataError
 from packcore.engine.schema import Deferral, Index, Table
 from packcore.engine.writes.draft import ANY_TEXT, Draft, Edit
-from packcore.engine.writes.keys import Key, index_keys, is_true
+from packcore.engine.writes.keys import Key, index_keys, is_on_stored_columns, is_true
 from packcore.pack.sweep import Row
 from packcore.verdict import Rejected, Verdict
 
@@ -88,7 +88,7 @@ def _within_length(row: Row, position: int, length: int, table: Table) -> Row:
 
 
 def _may_move(index: Index, table: Table, edits: list[Edit]) -> bool:
-    if not index.columns or any(table.columns[name].computed for name in index.columns):
+    if not is_on_stored_columns(index, table):
         return True
     positions = table.positions(index.columns)
     return any(new and (old is None or any(old[p] != new[p] for p in positions)) for old, new in edits)

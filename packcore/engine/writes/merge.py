@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from packcore.engine.ddl.lookup import excerpt, existing, invalid, table_in, unsupported
+from packcore.engine.ddl.lookup import excerpt, existing, table_in
+from packcore.engine.dialects.nodes import is_default
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.schema import Schema
-from packcore.engine.writes.reading import assigned, is_default, selecting
+from packcore.engine.writes.reading import assigned, copy_clauses, selecting
 
 
 def parts(merge: exp.Merge, schema: Schema) -> Iterator[exp.Expr]:
@@ -28,8 +30,7 @@ def parts(merge: exp.Merge, schema: Schema) -> Iterator[exp.Expr]:
         earlier[case].append(own)
         where = exp.Where(this=exp.and_(found, own, *passed_over))
         if part := _part(when.args["then"], merge, where, matched, schema):
-            holder = part.expression if isinstance(part, exp.Insert) else part
-            holder.set("with_", merge.args["with_"].copy() if merge.args.get("with_") else None)
+            copy_clauses(merge, part.expression if isinstance(part, exp.Insert) else part, "with_")
             yield part
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from sqlglot import exp
 
 from packcore.engine import dialects
-from packcore.engine.ddl.lookup import invalid, unsupported
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.query import query_of, require_allowed
 from packcore.engine.result import Result
 from packcore.engine.sandbox import repeatable
@@ -52,11 +52,6 @@ def is_text(column: Column) -> bool:
     return column.declared.is_type(*exp.DataType.TEXT_TYPES, exp.DType.BPCHAR)
 
 
-def is_default(value: exp.Expr) -> bool:
-    is_word = isinstance(value, exp.Var) or (isinstance(value, exp.Column) and not value.this.args.get("quoted"))
-    return is_word and value.name.upper() == "DEFAULT"
-
-
 def selecting(values: Iterable[exp.Expr]) -> exp.Select:
     """The names are ours, so that none hides a column from the rest of the query."""
     return exp.Select(
@@ -95,6 +90,18 @@ def stand_in(table: Table, role: str) -> Table:
 def numbered(rows: Iterable[Row]) -> list[Row]:
     """Rows for a stand-in."""
     return [(*row, str(number)) for number, row in enumerate(rows)]
+
+
+def name_of(source: exp.Expr) -> exp.Identifier:
+    """What a statement calls the table that `source` starts with: its alias, or else its name."""
+    table = next(source.find_all(exp.Table))
+    name: exp.Identifier = table.args["alias"].this if table.alias else table.this
+    return name
+
+
+def copy_clauses(statement: exp.Expr, into: exp.Expr, *keys: str) -> None:
+    for key in keys:
+        into.set(key, statement.args[key].copy() if statement.args.get(key) else None)
 
 
 def known_as(table: Table, alias: exp.Identifier) -> exp.Table:

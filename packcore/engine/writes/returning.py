@@ -2,20 +2,20 @@
 
 from sqlglot import exp
 
-from packcore.engine.ddl.lookup import mentioned, unsupported
+from packcore.engine.ddl.lookup import mentioned
+from packcore.engine.dialects.refusals import unsupported
 from packcore.engine.result import Result
 from packcore.engine.schema import Schema, Table
 from packcore.engine.writes.assignments import pairs
 from packcore.engine.writes.draft import Draft
-from packcore.engine.writes.reading import Reading, known_as, numbered, stand_in, with_tables
+from packcore.engine.writes.reading import Reading, copy_clauses, known_as, name_of, numbered, stand_in, with_tables
 from packcore.engine.writes.update import sources_of
 from packcore.pack.sweep import Database, Row
 
 
 class Returning:
     def __init__(self, tree: exp.Expr, table: Table, schema: Schema) -> None:
-        target = next(tree.this.find_all(exp.Table))
-        name = target.args["alias"].this if target.alias else target.this
+        name = name_of(tree.this)
         self._rows = stand_in(table, "written")
         self._schema = with_tables(schema, self._rows)
         items: list[exp.Expr] = []
@@ -24,14 +24,14 @@ class Returning:
             whole_row = [exp.column(column.identifier, name) for column in table.columns.values()]
             items += whole_row if is_whole_row else [item.copy()]
         self._select = exp.Select(expressions=items, from_=exp.From(this=known_as(self._rows, name)))
-        self._select.set("with_", tree.args["with_"].copy() if tree.args.get("with_") else None)
+        copy_clauses(tree, self._select, "with_")
         self._is_exact = True
         if _names_other_tables(items, name.name.lower(), table) and (tree.args.get("from_") or tree.args.get("using")):
             # The join is made again with the written rows, which finds the same partners unless SET has moved them.
             changed = mentioned(*(column for column, _ in pairs(tree.expressions)))
             self._is_exact = changed.isdisjoint(mentioned(tree.args.get("where"), tree.args.get("from_")))
             self._select.set("joins", sources_of(tree)[1:])
-            self._select.set("where", tree.args["where"].copy() if tree.args.get("where") else None)
+            copy_clauses(tree, self._select, "where")
         self._reading = Reading(self._select, self._schema)
         self._stored: Reading | None = None
         self._shape: Result | None = None

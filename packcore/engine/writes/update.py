@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
-from packcore.engine.ddl.lookup import existing, invalid, unsupported
+from packcore.engine.ddl.lookup import existing
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.schema import Column, Schema, Table
 from packcore.engine.writes.assignments import Assignments, pairs
 from packcore.engine.writes.draft import Draft
 from packcore.engine.writes.integrity import write
-from packcore.engine.writes.reading import Reading, selecting
+from packcore.engine.writes.reading import Reading, copy_clauses, name_of, selecting
 from packcore.pack.sweep import Row
 
 
@@ -88,13 +89,12 @@ class _Target:
         self.table = table = _table(source, schema)
         known_by = [column for column in table.stored if column.name in table.primary_key] or table.stored
         self._positions = table.positions(tuple(column.name for column in known_by))
-        name = source.args["alias"].this if source.alias else source.this
+        name = name_of(source)
         first, *joins = sources_of(tree)
         select = selecting([*(exp.column(column.identifier, name) for column in known_by), *values])
         select.set("from_", exp.From(this=first.this))
         select.set("joins", joins)
-        for clause in ("with_", "where", "order", "limit"):
-            select.set(clause, tree.args[clause].copy() if tree.args.get(clause) else None)
+        copy_clauses(tree, select, "with_", "where", "order", "limit")
         self._is_limited = bool(tree.args.get("limit"))
         self._keeps_order = bool(tree.args.get("order"))
         self._reading = Reading(select, schema, [*known_by, *into])

@@ -4,14 +4,24 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from packcore.engine.ddl.lookup import invalid, unsupported
+from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.sandbox import DataError
 from packcore.engine.schema import Column, Index, Schema, Table
 from packcore.engine.writes.assignments import Assignments, pairs
 from packcore.engine.writes.draft import ANY_TEXT, Draft
 from packcore.engine.writes.integrity import Violation, fitted, write
 from packcore.engine.writes.keys import index_keys
-from packcore.engine.writes.reading import PLACE, Reading, known_as, numbered, selecting, stand_in, with_tables
+from packcore.engine.writes.reading import (
+    PLACE,
+    Reading,
+    copy_clauses,
+    known_as,
+    name_of,
+    numbered,
+    selecting,
+    stand_in,
+    with_tables,
+)
 from packcore.pack.sweep import Row
 from packcore.verdict import Verdict
 
@@ -84,8 +94,7 @@ class _Resolution:
 
     def __init__(self, tree: exp.Insert, conflict: exp.OnConflict, table: Table, schema: Schema) -> None:
         self._table, self._stored, self._met = table, stand_in(table, "stored"), stand_in(table, "met")
-        target = next(tree.this.find_all(exp.Table))
-        name = target.args["alias"].this if target.alias else target.this
+        name = name_of(tree.this)
         row_alias = tree.expression.alias.lower() if tree.expression else ""
 
         def qualified(value: exp.Expr) -> exp.Expr:
@@ -99,7 +108,7 @@ class _Resolution:
         )
         if where := conflict.args.get("where"):
             select = select.where(qualified(where.this))
-        select.set("with_", tree.args["with_"].copy() if tree.args.get("with_") else None)
+        copy_clauses(tree, select, "with_")
         wider = with_tables(schema, self._stored, self._met)
         self._reading = Reading(select, wider, [ANY_TEXT, *self._assignments.columns])
 

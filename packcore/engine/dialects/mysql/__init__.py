@@ -4,7 +4,7 @@ from sqlglot import exp
 
 from packcore.engine.dialects import aggregates, calls, shared
 from packcore.engine.dialects.catalog import Catalog
-from packcore.engine.dialects.mysql import conversions, dates, numbers, spelling, texts, times, types
+from packcore.engine.dialects.mysql import casts, conversions, dates, numbers, spelling, texts, times, types
 from packcore.engine.dialects.rules import Rules, name_as_written
 from packcore.engine.dialects.scope import Scope
 from packcore.engine.dialects.values import Value
@@ -17,7 +17,7 @@ def _call(node: exp.Anonymous, scope: Scope) -> Value:
     return aggregates.call(node, scope)
 
 
-_OWN_HANDLERS = numbers.HANDLERS | texts.HANDLERS | dates.HANDLERS | conversions.HANDLERS | {exp.Anonymous: _call}
+_OWN_HANDLERS = numbers.HANDLERS | texts.HANDLERS | dates.HANDLERS | casts.HANDLERS | {exp.Anonymous: _call}
 
 RULES = Rules(
     name="mysql",

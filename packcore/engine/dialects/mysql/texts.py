@@ -70,9 +70,7 @@ def _field(arguments: list[Value], scope: Scope) -> Value:
 def _group_concat(arguments: list[Value], scope: Scope) -> Value:
     value, *separator = arguments
     listed = value if value.kind in INTEGERS or value.type == DATE else as_text(value)
-    return Value(
-        exp.GroupConcat(this=listed.node, separator=separator[0].node if separator else nodes.string(",")), TEXT
-    )
+    return nodes.group_concat(listed, *separator[:1])
 
 
 HANDLERS: dict[type[exp.Expr], Handler] = {

@@ -7,6 +7,7 @@ from packcore.engine.dialects.values import BOOL, INT, TIMESTAMP, Kind, Type, ki
 
 _STORAGE = {Kind.TEXT: "VARCHAR", Kind.TIMESTAMP: "TIMESTAMP", Kind.FLOAT: "DOUBLE", Kind.BIGINT: "BIGINT"}
 _NARROW = (exp.DType.TINYINT, exp.DType.UTINYINT, exp.DType.SMALLINT, exp.DType.USMALLINT)
+_INTEGERS = {type: type.name for type in _NARROW} | {exp.DType.UINT: "UINTEGER"}
 
 
 def type_of(declared: exp.DataType) -> Type:
@@ -27,13 +28,7 @@ def storage(declared: exp.DataType) -> str:
     if type.kind == Kind.DECIMAL:
         return f"DECIMAL({min(38, [*sizes_of(declared), 10][0])}, {type.size})"
     if type.kind == Kind.INT:
-        return (
-            declared.this.name
-            if declared.this in _NARROW
-            else "UINTEGER"
-            if declared.this == exp.DType.UINT
-            else "INTEGER"
-        )
+        return _INTEGERS.get(declared.this, "INTEGER")
     return "BOOLEAN" if type == BOOL else _STORAGE.get(type.kind) or declared.sql("duckdb")
 
 

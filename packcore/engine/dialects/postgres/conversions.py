@@ -23,7 +23,7 @@ from packcore.engine.dialects.values import (
 )
 from packcore.verdict import Rejected
 
-_UNTYPED = (Kind.NULL, Kind.LITERAL)
+UNTYPED = (Kind.NULL, Kind.LITERAL)
 _EXACT = (Kind.DECIMAL, Kind.NUMERIC)
 _FAMILIES = (NUMBERS, MOMENTS, TEXTS, (Kind.TIME, Kind.INTERVAL))
 # A parameter in the catalog: the kinds that it takes, and what an untyped constant becomes there.
@@ -153,7 +153,7 @@ def listed(values: list[Value], scope: Scope) -> list[Value]:
     if not any(value.kind in (Kind.LITERAL, Kind.REAL) for value in values):
         return values
     fixed = [n for n, item in enumerate(values) if n and not any(map(scope.owns, item.node.find_all(exp.Column)))]
-    types = [values[place].type for place in (0, *fixed) if values[place].kind not in _UNTYPED]
+    types = [values[place].type for place in (0, *fixed) if values[place].kind not in UNTYPED]
     family = next((kinds for kinds in (NUMBERS, MOMENTS) if all(type.kind in kinds for type in types)), None)
     if len(fixed) < 2 or not types or family is None:
         return values
@@ -187,7 +187,7 @@ def unified(values: list[Value]) -> tuple[list[exp.Expr], Type]:
 
 
 def _of_one_family(values: list[Value], problem: str) -> list[Value]:
-    types = [value.type for value in values if value.kind not in _UNTYPED] or [TEXT]
+    types = [value.type for value in values if value.kind not in UNTYPED] or [TEXT]
     first = types[0]
     family = next((kinds for kinds in _FAMILIES if first.kind in kinds), (first.kind,))
     for other in types[1:]:

@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from packcore.engine.dialects import arithmetic, calls, laziness, nodes
-from packcore.engine.dialects.postgres.conversions import argument, typed
+from packcore.engine.dialects.postgres.conversions import UNTYPED, argument, typed
 from packcore.engine.dialects.postgres.types import held_as
 from packcore.engine.dialects.refusals import invalid
 from packcore.engine.dialects.rules import Function, Handler
@@ -22,7 +22,6 @@ _AS_CALLS: dict[type[exp.Expr], str] = {
     exp.StartsWith: "starts_with",
 }
 _FLOATS = (Kind.REAL, Kind.FLOAT)
-_UNTYPED = (Kind.LITERAL, Kind.NULL)
 
 
 def _operator(node: exp.Expr, scope: Scope) -> Value:
@@ -37,11 +36,11 @@ def _operator(node: exp.Expr, scope: Scope) -> Value:
 def _operate(operator: type[exp.Expr], operands: list[Value], scope: Scope) -> Value:
     """All but numbers are left to the catalog."""
     left, right = operands
-    if left.kind in NUMBERS and right.kind in _UNTYPED:
+    if left.kind in NUMBERS and right.kind in UNTYPED:
         right = typed(right, left.type)
-    elif right.kind in NUMBERS and left.kind in _UNTYPED:
+    elif right.kind in NUMBERS and left.kind in UNTYPED:
         left = typed(left, right.type)
-    elif left.kind in _UNTYPED and right.kind in _UNTYPED:
+    elif left.kind in UNTYPED and right.kind in UNTYPED:
         raise invalid(f"PostgreSQL cannot tell what {_SIGNS[operator]} means between two quoted values. Cast one.")
     is_float = left.kind in _FLOATS or right.kind in _FLOATS
     if left.kind not in NUMBERS or right.kind not in NUMBERS or (is_float and operator is exp.Mod):

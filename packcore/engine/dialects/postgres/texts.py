@@ -63,8 +63,7 @@ def _string_agg(arguments: list[Value], scope: Scope) -> Value:
     texts = [text for value in arguments if (text := argument(value, "text"))]
     if len(texts) != 2 or len(arguments) != 2:
         return calls.from_catalog("string_agg", arguments, scope)
-    separator = nodes.string("") if arguments[1].kind == Kind.NULL else texts[1].node
-    return Value(exp.GroupConcat(this=texts[0].node, separator=separator), TEXT)
+    return nodes.group_concat(texts[0], Value(nodes.string(""), TEXT) if arguments[1].kind == Kind.NULL else texts[1])
 
 
 def _escaped(node: exp.ByteString, scope: Scope) -> Value:

@@ -33,7 +33,8 @@ _OTHERS = {
     _D.UUID: UUID,
     _D.VARBINARY: Type(Kind.OTHER, storage="BLOB"),
 }
-_REAL_BITS = 24
+REAL_BITS = 24
+"""The most that a FLOAT(n) may ask for and be of single precision."""
 _CATALOG_NAME = re.compile(r"(?i)(?:pg_catalog\.|(?=_))(_?)(.+)")
 
 
@@ -47,7 +48,7 @@ def type_of(declared: exp.DataType) -> Type:
         case Kind.DECIMAL:
             return Type(kind, [*sizes, 0][1]) if sizes else FREE_DECIMAL
         case Kind.FLOAT:
-            return REAL if declared.this == _D.FLOAT or (sizes and sizes[0] <= _REAL_BITS) else FLOAT
+            return REAL if declared.this == _D.FLOAT or (sizes and sizes[0] <= REAL_BITS) else FLOAT
         case Kind.ENUM:
             return Type(
                 kind, storage=declared.sql("duckdb"), labels=tuple(label.name for label in declared.expressions)

@@ -7,6 +7,7 @@ from datetime import date, datetime, time
 from sqlglot import exp
 
 from packcore.engine.dialects import nodes
+from packcore.engine.dialects.arithmetic import LEADING_NUMBER
 from packcore.engine.dialects.refusals import unsupported
 from packcore.engine.dialects.rules import Handler
 from packcore.engine.dialects.scope import Scope
@@ -28,7 +29,6 @@ from packcore.engine.dialects.values import (
     copied,
 )
 
-_NUMBER = r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _WHOLE = r"\s*[-+]?\d+"
 _NUMERIC = (*NUMBERS, Kind.BOOL)
 _WORDS = (*TEXTS, *CALENDAR)
@@ -49,7 +49,7 @@ def constant(number: float) -> Value:
 
 def number_in(text: str) -> Value:
     """The number that a text starts with, or 0."""
-    found = re.match(_NUMBER, text, re.ASCII)
+    found = re.match(LEADING_NUMBER, text, re.ASCII)
     is_whole = found is None or (re.fullmatch(_WHOLE, found[0]) and abs(int(found[0])) < 2**63)
     return constant((int if is_whole else float)(found[0] if found else "0"))
 
@@ -69,7 +69,7 @@ def as_number(value: Value) -> Value:
     if value.type == DIGITS or value.kind in CALENDAR:
         return Value(_leading(_WHOLE, text, "BIGINT"), BIGINT)
     is_real = nodes.call("regexp_matches", copied(text), nodes.string(r"^\s*[-+]?(\d+\.|\.\d|\d+[eE][-+]?\d)"))
-    real = integers.noted(Value(_leading(_NUMBER, copied(text), "DOUBLE"), FLOAT))
+    real = integers.noted(Value(_leading(LEADING_NUMBER, copied(text), "DOUBLE"), FLOAT))
     whole = integers.noted(Value(_leading(_WHOLE, text, "DOUBLE"), BIGINT))
     return Value(exp.Case(ifs=[exp.If(this=is_real, true=real)], default=whole), EITHER)
 
@@ -156,14 +156,14 @@ def _under(value: Value, other: Kind | None) -> Value:
     if value.type == DIGITS:
         return as_number(value)
     text = value.constant or ""
-    return number_in(text) if re.fullmatch(rf"{_NUMBER}\s*", text) else value
+    return number_in(text) if re.fullmatch(rf"{LEADING_NUMBER}\s*", text) else value
 
 
 def _rank(value: Value, is_read: bool) -> exp.Expr:
     """Beside a number, a text is greater than all, unless an affinity reads it as the number that it spells."""
     if value.kind in _NUMERIC:
         return as_real(value).node
-    read = rf"WHEN regexp_full_match($1, '{_NUMBER}\s*') THEN CAST($1 AS DOUBLE) " if is_read else ""
+    read = rf"WHEN regexp_full_match($1, '{LEADING_NUMBER}\s*') THEN CAST($1 AS DOUBLE) " if is_read else ""
     return nodes.fill(f"CASE {read}WHEN $1 IS NOT NULL THEN CAST('Infinity' AS DOUBLE) END", as_text(value).node)
 
 

@@ -46,8 +46,7 @@ def _through(node: exp.Expr) -> exp.Expr | None:
     if not isinstance(node, exp.Case | exp.Sum | exp.Filter | exp.Window):
         return None
     twin = copied(node)
-    results = [*(branch.args["true"] for branch in twin.args.get("ifs", ())), twin.args.get("default")]
-    for result in filter(None, results if isinstance(twin, exp.Case) else [twin.this]):
+    for result in nodes.results_of(twin) if isinstance(twin, exp.Case) else [twin.this]:
         if (test := _test(result)) is None:
             return None
         is_term = isinstance(twin, exp.Sum)

@@ -44,10 +44,7 @@ def _recased(change: Callable[[exp.Expr], exp.Expr], arguments: list[Value], sco
 
 
 def _group_concat(arguments: list[Value], scope: Scope) -> Value:
-    value, *separator = map(as_text, arguments)
-    return Value(
-        exp.GroupConcat(this=value.node, separator=separator[0].node if separator else nodes.string(",")), TEXT
-    )
+    return nodes.group_concat(*map(as_text, arguments[:2]))
 
 
 def _printf(arguments: list[Value], scope: Scope) -> Value:
