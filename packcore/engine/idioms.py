@@ -24,7 +24,7 @@ _TYPES = {
         varbit timetz timestamptz interval jsonb jsonpath xml inet cidr macaddr macaddr8 point line lseg box path
         polygon circle tsvector tsquery oid regclass int4range int8range numrange tsrange tstzrange daterange
         int4multirange int8multirange nummultirange tsmultirange tstzmultirange datemultirange
-        citext hstore ltree geometry geography vector""".split(),
+        regtype regproc regrole xid xid8 cid tid pg_lsn citext hstore ltree geometry geography vector""".split(),
     "mysql": f"""{_STANDARD_TYPES} tinyint mediumint middleint int1 int3 serial fixed nvarchar long binary varbinary
         tinytext mediumtext longtext tinyblob blob mediumblob longblob enum set datetime year inet4 inet6 vector
         geometry point linestring polygon multipoint multilinestring multipolygon geometrycollection""".split(),

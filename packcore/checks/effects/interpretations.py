@@ -1,12 +1,14 @@
 """The ways in which a dml or ddl answer can be meant. It is judged in the one that comes nearest to the reference.
 
-The engine passes over a search path, and takes a few rare names of types at face value. It reads the author's SQL so
-too, and stored packs hold the outcome. So an answer may be right as a server reads it, or as its reference was read.
+The engine passes over a search path, takes a few rare names of types at face value, and runs an ALTER's actions in
+their written order. Stored packs hold what the author's SQL comes to in that way. So an answer may be right as a server
+reads it, or as its reference was read.
 """
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 
 from sqlglot import exp
 
@@ -26,18 +28,42 @@ _MYSQL_TYPE = re.compile(rf"(?i)\b({'|'.join(_MYSQL_TYPES)})\b")
 def interpretations(text: str, schema: Schema, reference: Script | None, limits: Limits) -> list[Script]:
     """The server's comes first. Most answers have only one."""
     written = Script(text, schema.dialect, limits)
-    spellings = [*_respelt(written, text, schema.dialect, limits), written]
-    return [script for spelling in spellings for script in _placings(spelling, schema, reference)]
+    wordings = [*_as_served(written, text, schema.dialect, limits), written]
+    return [script for wording in wordings for script in _placings(wording, schema, reference)]
 
 
-def _respelt(script: Script, text: str, dialect: str, limits: Limits) -> Iterator[Script]:
+def _as_served(written: Script, text: str, dialect: str, limits: Limits) -> Iterator[Script]:
     if dialect == "postgres":
-        yield from _if_other(script, list(map(with_plain_types, script.written)))
-    elif dialect == "mysql" and (found := list(_MYSQL_TYPE.finditer(code_of(text, dialect)))):
-        for word in reversed(found):
-            text = text[: word.start()] + _MYSQL_TYPES[word[0].upper()] + text[word.end() :]
+        yield from _if_other(written, list(map(with_plain_types, _in_passes(written))))
+    elif dialect == "mysql":
+        plain = _with_mysql_types(text)
         with suppress(Rejected):
-            yield Script(text, dialect, limits)
+            yield from _if_other(written, _in_passes(written if plain == text else Script(plain, dialect, limits)))
+
+
+def _with_mysql_types(text: str) -> str:
+    for word in reversed(list(_MYSQL_TYPE.finditer(code_of(text, "mysql")))):
+        text = text[: word.start()] + _MYSQL_TYPES[word[0].upper()] + text[word.end() :]
+    return text
+
+
+def _in_passes(script: Script) -> list[exp.Expr]:
+    """In one ALTER TABLE, a server first drops, then changes types, then adds columns, and then does the rest."""
+    statements = groupby(script.steps, lambda step: id(step.statement))
+    return [tree for _, steps in statements for tree in sorted((step.tree for step in steps), key=_pass_of)]
+
+
+def _pass_of(tree: exp.Expr) -> int:
+    match tree.args.get("actions"):
+        case [exp.Drop(kind="COLUMN")]:
+            return 1
+        case [exp.Drop() | exp.DropPrimaryKey()]:
+            return 0
+        case [exp.AlterColumn() as action] if action.args.get("dtype"):
+            return 2
+        case [exp.ColumnDef() | exp.ModifyColumn() | exp.RenameColumn()]:
+            return 3
+    return 4
 
 
 def _placings(script: Script, schema: Schema, reference: Script | None) -> Iterator[Script]:

@@ -65,6 +65,8 @@ def _create_table(statement: exp.Create, schema: Schema) -> None:
     columns = (exp.ColumnDef, exp.Identifier, exp.LikeProperty)
     for part in sorted(parts, key=lambda part: not isinstance(part, columns)):
         add(part, table, schema)
+    if not table.stored and schema.dialect == "postgres":
+        raise unsupported("a table without columns")
     if not table.stored:
         raise invalid(f'The table "{table.key}" has no columns. Give it one.')
     if first := statement.find(exp.AutoIncrementProperty):
@@ -86,7 +88,9 @@ def _create_index(statement: exp.Create, schema: Schema) -> None:
     if not written.args.get("table") or not parameters or not parameters.args.get("columns"):
         raise invalid("An index needs a table and columns: CREATE INDEX name ON table (column).")
     table = existing(written.args["table"], schema)
-    rivals = [table] if schema.dialect == "mysql" else schema.tables.values()
+    rivals = (
+        [table] if schema.dialect == "mysql" else [t for t in schema.tables.values() if t.namespace == table.namespace]
+    )
     if written.name and any(index.name == written.name.lower() for rival in rivals for index in rival.indexes):
         if statement.args.get("exists"):
             return

@@ -15,9 +15,11 @@ def readers(relation: Table | View, schema: Schema) -> list[View]:
 
 
 def reads_column(view: View, table: Table, name: str, schema: Schema) -> bool:
-    aliases = {"", *(reference.alias_or_name.lower() for reference in _references(view.query, table, schema))}
+    references = _references(view.query, table, schema)
+    aliases = {"", *(reference.alias_or_name.lower() for reference in references)}
     columns = [column for column in view.query.find_all(exp.Column) if column.table.lower() in aliases]
-    return name in mentioned(*columns) or _has_star(view)
+    joined_by = {key.name.lower() for join in view.query.find_all(exp.Join) for key in join.args.get("using") or ()}
+    return name in mentioned(*columns) | joined_by or any(map(_is_under_star, references))
 
 
 def follow_rename(relation: Table | View, new: exp.Table, schema: Schema) -> None:
@@ -37,7 +39,8 @@ def keep_columns(table: Table, schema: Schema, old: str = "", new: exp.Identifie
         return exp.select(*columns).from_(table.reference).subquery()
 
     for view in readers(table, schema):
-        if reads_column(view, table, old, schema):
+        is_natural = any(join.method == "NATURAL" for join in view.query.find_all(exp.Join))
+        if is_natural or reads_column(view, table, old, schema):
             _repoint(view, table, schema, as_it_was)
 
 
@@ -54,5 +57,6 @@ def _references(query: exp.Expr, relation: Table | View, schema: Schema) -> list
     return [reference for reference in query.find_all(exp.Table) if schema.find(reference) is relation]
 
 
-def _has_star(view: View) -> bool:
-    return any(isinstance(star.parent, exp.Select | exp.Column) for star in view.query.find_all(exp.Star))
+def _is_under_star(reference: exp.Table) -> bool:
+    items = reference.parent_select.expressions if reference.parent_select else []
+    return any(item.is_star and item.text("table").lower() in ("", reference.alias_or_name.lower()) for item in items)

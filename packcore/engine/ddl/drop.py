@@ -4,7 +4,7 @@ from sqlglot import exp
 
 from packcore.engine.ddl.dependents import readers, reads_column
 from packcore.engine.ddl.lookup import column_in, excerpt, mentioned
-from packcore.engine.ddl.parts import constraint_names, set_default
+from packcore.engine.ddl.parts import constraint_names, index_names, rule_names, set_default
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.schema import Schema, Table, View, sequence_key
 from packcore.faults import suggestion
@@ -25,7 +25,7 @@ def drop(statement: exp.Drop, schema: Schema) -> None:
             case "INDEX":
                 on = statement.find(exp.OnProperty)
                 owners = [table for table in schema.tables.values() if not on or table is schema.find(on.this)]
-                was_there = any(drop_constraint(target.name, table, schema, cascade) for table in owners)
+                was_there = any(_drop_index(target.name.lower(), table, schema, cascade) for table in owners)
             case "SEQUENCE":
                 was_there = _drop_sequence(sequence_key(target.name), schema, cascade)
             case "TYPE":
@@ -33,6 +33,7 @@ def drop(statement: exp.Drop, schema: Schema) -> None:
             case _:
                 raise unsupported(excerpt(statement, schema))
         if not was_there and not statement.args.get("exists"):
+            _require_known_indexes(statement, schema)
             raise invalid(f'There is no {statement.text("kind").lower()} "{target.name}" to drop.')
 
 
@@ -42,17 +43,30 @@ def drop_part(action: exp.Drop, table: Table, schema: Schema) -> None:
     if action.kind == "COLUMN":
         if name.lower() in table.columns or not may_be_absent:
             _drop_column(column_in(table, name).name, table, schema, cascade)
-    elif not drop_constraint(name, table, schema, cascade) and not may_be_absent:
+        return
+    if action.kind != "INDEX" and _drop_rule(name.lower(), table):
+        return
+    if not _drop_index(name.lower(), table, schema, cascade) and not may_be_absent:
+        _require_known_indexes(action, schema)
         raise invalid(f'"{table.key}" has no constraint "{name}". {suggestion(name, constraint_names(table))}')
 
 
-def drop_constraint(name: str, table: Table, schema: Schema, cascade: bool) -> bool:
-    """False if the table has none of that name."""
-    name = name.lower()
-    if name not in constraint_names(table):
-        return False
+def _require_known_indexes(statement: exp.Drop, schema: Schema) -> None:
+    if statement.kind == "INDEX" and schema.dialect == "mysql":
+        raise unsupported(f"{excerpt(statement, schema)}, of an index that MySQL may have made for a foreign key")
+
+
+def _drop_rule(name: str, table: Table) -> bool:
+    """False if the table has no foreign key or CHECK of that name."""
+    was_there = name in rule_names(table)
     table.checks = [check for check in table.checks if check.meta.get("name") != name]
     table.foreign_keys = [key for key in table.foreign_keys if key.name != name]
+    return was_there
+
+
+def _drop_index(name: str, table: Table, schema: Schema, cascade: bool) -> bool:
+    if name not in index_names(table):
+        return False
     keys = list(map(set, table.keys))
     table.set_indexes(index for index in table.indexes if index.name != name)
     for child, key in schema.children(table):
@@ -68,6 +82,8 @@ def _drop_relation(relation: Table | View, schema: Schema, cascade: bool, togeth
         _drop_relation(view, schema, cascade, together)
     if isinstance(relation, Table):
         for child, key in schema.children(relation):
+            if schema.dialect == "sqlite" and not (cascade or child in together):
+                raise unsupported(f'a DROP of "{relation.key}" while a foreign key of "{child.key}" refers to it')
             _require(cascade or child in together, relation.key, f'a foreign key of "{child.key}"')
             child.foreign_keys.remove(key)
     (schema.tables if isinstance(relation, Table) else schema.views).pop(relation.key, None)

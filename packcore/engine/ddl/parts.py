@@ -68,7 +68,7 @@ def index_on(name: str, written: Sequence[exp.Expr], table: Table) -> Index:
 def add_index(index: Index, table: Table, schema: Schema) -> None:
     first = next((column.name.lower() for key in index.keys for column in key.find_all(exp.Column)), "")
     stem = f"{table.reference.name}_{'_'.join(index.columns) or first}_{'key' if index.is_unique else 'idx'}"
-    name = _named(index.name, first if schema.dialect == "mysql" else stem, table)
+    name = _named(index.name, first if schema.dialect == "mysql" else stem, table, is_index=True)
     table.set_indexes([*table.indexes, replace(index, name=name)])
 
 
@@ -96,8 +96,16 @@ def set_identity(column: Column, table: Table, options: exp.Expr | None = None) 
 
 
 def constraint_names(table: Table) -> list[str]:
-    named: list[Index | ForeignKey] = [*table.indexes, *table.foreign_keys]
-    return [*(one.name for one in named), *(check.meta.get("name", "") for check in table.checks)]
+    return [*index_names(table), *rule_names(table)]
+
+
+def index_names(table: Table) -> list[str]:
+    return [index.name for index in table.indexes]
+
+
+def rule_names(table: Table) -> list[str]:
+    """Of its foreign keys and CHECKs. An index may have one of these names too."""
+    return [*(key.name for key in table.foreign_keys), *(check.meta.get("name", "") for check in table.checks)]
 
 
 def _add_column(definition: exp.ColumnDef | exp.Identifier, table: Table, schema: Schema) -> None:
@@ -209,10 +217,10 @@ def renamed(tree: exp.Expr, old: str, new: exp.Identifier) -> exp.Expr:
     )
 
 
-def _named(given: str, stem: str, table: Table) -> str:
+def _named(given: str, stem: str, table: Table, is_index: bool = False) -> str:
     """The name that was given, or the one that the dialect would make up, since DROP CONSTRAINT may use it."""
     taken = constraint_names(table)
-    if given.lower() in filter(None, taken):
+    if given and given.lower() in (index_names(table) if is_index else rule_names(table)):
         raise invalid(f'The table "{table.key}" already has a constraint or an index named "{given}".')
     numbered = (f"{stem}{number or ''}".lower() for number in count(stem.endswith("_")))
     return given.lower() or next(name for name in numbered if name not in taken)

@@ -1,12 +1,13 @@
 """MySQL's spellings that sqlglot does not read, or that mean nothing here."""
 
 import re
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from sqlglot import exp
 from sqlglot.tokenizer_core import Token, TokenType
 
 _OWN_DATABASES = ("information_schema", "performance_schema", "mysql")
+_PRIORITIES = ("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED")
 
 
 def without_databases(tree: exp.Expr) -> exp.Expr:
@@ -18,7 +19,7 @@ def without_databases(tree: exp.Expr) -> exp.Expr:
 
 
 def respelt(tokens: list[Token]) -> list[Token]:
-    return _without_delete_stars(_with_unsigned_doubles(tokens))
+    return _without_delete_stars(_without_priorities(_with_unsigned_doubles(tokens)))
 
 
 def _with_unsigned_doubles(tokens: list[Token]) -> list[Token]:
@@ -29,6 +30,17 @@ def _with_unsigned_doubles(tokens: list[Token]) -> list[Token]:
             if re.match(r"(\(\d+(,\d+)?\))?UNSIGNED", "".join(following)):
                 token.token_type = TokenType.DOUBLE
     return tokens
+
+
+def _without_priorities(tokens: list[Token]) -> list[Token]:
+    """They follow a write's first word, and only say how it waits for a lock."""
+    if tokens[0].token_type not in (TokenType.INSERT, TokenType.UPDATE, TokenType.DELETE):
+        return tokens
+    return [tokens[0], *dropwhile(_is_priority, tokens[1:])]
+
+
+def _is_priority(token: Token) -> bool:
+    return token.token_type == TokenType.VAR and token.text.upper() in _PRIORITIES
 
 
 def _without_delete_stars(tokens: list[Token]) -> list[Token]:
