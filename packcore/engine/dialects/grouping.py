@@ -40,7 +40,7 @@ def settle_ungrouped(select: exp.Select, keys: list[exp.Expr], scope: Scope) -> 
                 known.add(column.copy())
                 group.append("expressions", column.copy())
         elif scope.rules.name == "postgres":
-            name = f"{scope.written_name(column.table)}.{column.name}".lstrip(".")
+            name = f"{scope.written_name(column.table)}.{scope.written_name(column.name)}".lstrip(".")
             raise invalid(f'The column "{name}" must appear in GROUP BY or be used in an aggregate function.')
         else:
             column.replace(exp.First(this=column.copy(), expression=_row_order(scope)))

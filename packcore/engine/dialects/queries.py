@@ -52,7 +52,7 @@ def with_clause(node: exp.Expr, scope: Scope) -> exp.With | None:
         scope.named |= dict.fromkeys(keys, unsupported("a WITH query that is used before it is defined"))
     translated, recurs = [], False
     for key, cte in zip(keys, clause.expressions, strict=True):
-        label = scope.new_label(f"with {key}")
+        label = scope.new_label(key)
         is_recursive = may_recur and _refers_to(cte.this, key, scope)
         try:
             rows = (
@@ -216,7 +216,7 @@ def _values(node: exp.Values, scope: Scope) -> Rows:
     names = [f"column_{n}" if scope.rules.name == "mysql" else f"column{n + 1}" for n in range(len(columns))]
     values = exp.Values(
         expressions=[exp.Tuple(expressions=list(line)) for line in zip(*(cells for cells, _ in columns), strict=True)],
-        alias=exp.TableAlias(this=nodes.name(scope.new_label("values")), columns=list(map(nodes.name, names))),
+        alias=exp.TableAlias(this=nodes.name(scope.new_label()), columns=list(map(nodes.name, names))),
     )
     fields = [Field(name, name, type) for name, (_, type) in zip(names, columns, strict=True)]
     slots = [

@@ -1,7 +1,8 @@
 """What the names in one query block stand for.
 
 Every column leaves translation with the label of its source, and no two sources of a statement share a label. So
-DuckDB's own, more forgiving rules for names never come into play.
+DuckDB's own, more forgiving rules for names never come into play. Labels are numbers, so that answers which differ
+only in the aliases that they coin become one query, and are judged once.
 """
 
 from collections.abc import Iterator
@@ -80,13 +81,13 @@ class Scope:
     schema: Schema
     parent: "Scope | None" = None
     named: dict[str, Named | Rejected] = field(default_factory=dict)
-    labels: set[str] = field(default_factory=set)
-    """Those taken anywhere in the statement."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """Those given anywhere in the statement, each with the name that it stands for."""
     sources: list[Source] = field(default_factory=list)
     visible: list[Visible] = field(default_factory=list)
     outputs: dict[str, Value] = field(default_factory=dict)
     selected: set[str] = field(default_factory=set)
-    """The labels of the columns that MySQL's HAVING can see outside an aggregate."""
+    """The names of the columns that MySQL's HAVING can see outside an aggregate."""
     windows: dict[str, exp.Window] = field(default_factory=dict)
     clause: str = "SELECT"
     aliases: Aliases = Aliases.HIDDEN
@@ -126,8 +127,12 @@ class Scope:
     def condition(self, node: exp.Expr) -> exp.Expr:
         return self.rules.condition(self.value(node))
 
-    def new_label(self, wish: str) -> str:
-        return unique(wish, self.labels)
+    def new_label(self, name: str = "") -> str:
+        self.labels[label := f"#{len(self.labels) + 1}"] = name
+        return label
+
+    def written_name(self, label: str) -> str:
+        return self.labels.get(label, label)
 
     def owns(self, column: exp.Column) -> bool:
         """Whether a translated column comes from this block's FROM."""
@@ -154,7 +159,7 @@ class Scope:
                 and self.aliases == Aliases.BEFORE_COLUMNS
                 and isinstance(found.node, exp.Column)
             ):
-                is_unselected = found.node.name.lower() not in self.selected
+                is_unselected = self.written_name(found.node.name).lower() not in self.selected
                 found = None if is_unselected else found
             if found:
                 return found
@@ -183,9 +188,6 @@ class Scope:
             choices = " or ".join(f"{self.written_name(column.source)}.{key}" for column in found[:3])
             raise invalid(f'The column name "{key}" is ambiguous. Write {choices}.')
         return found[0].value() if found else None
-
-    def written_name(self, label: str) -> str:
-        return next((source.key for source in self.sources if source.label == label), label)
 
     def _no_column(self, column: exp.Column) -> Rejected:
         sources = [source for scope in self.outwards() for source in scope.sources]
@@ -220,13 +222,3 @@ _HIDDEN_COLUMNS = {
     "mysql": {"_rowid", "utc_date", "utc_time", "utc_timestamp"},
     "sqlite": {"rowid", "oid", "_rowid_"},
 }
-
-
-def unique(wish: str, taken: set[str]) -> str:
-    """Takes a name that DuckDB, which ignores case, can tell from those already taken."""
-    label, count = wish, 1
-    while label.lower() in taken:
-        count += 1
-        label = f"{wish} {count}"
-    taken.add(label.lower())
-    return label

@@ -9,7 +9,7 @@ from packcore.engine.dialects.aggregates import BLOCK
 from packcore.engine.dialects.grouping import SETS, settle_ungrouped
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rows import Place, Rows, Slot
-from packcore.engine.dialects.scope import Aliases, Field, Scope, unique
+from packcore.engine.dialects.scope import Aliases, Field, Scope
 from packcore.engine.dialects.sources import Translate, from_clause
 from packcore.engine.dialects.values import INTEGERS, TEXT, Kind, Value
 
@@ -139,9 +139,9 @@ def _star(node: exp.Expr, scope: Scope) -> list[Item]:
         raise invalid("SELECT * needs a FROM clause.")
     keeps_case = scope.rules.name != "postgres"
     return [
-        Item(field.key, field.label if keeps_case and field.label.lower() == field.key else field.key, column.value())
+        Item(key, name if keeps_case and name.lower() == key else key, column.value())
         for column in columns
-        for field in [column.field]
+        for key, name in [(column.field.key, scope.written_name(column.field.label))]
     ]
 
 
@@ -213,7 +213,7 @@ def _having(node: exp.Expr, keys: list[exp.Expr], items: list[Item], scope: Scop
     grouped = {column.field.key: value for column in scope.visible if (value := column.value()).node in keys}
     scope.outputs = selected | grouped
     parts = [*keys, *(item.value.node for item in items)]
-    scope.selected = {column.name.lower() for part in parts for column in part.find_all(exp.Column)}
+    scope.selected = {scope.written_name(column.name).lower() for part in parts for column in part.find_all(exp.Column)}
     with scope.within("HAVING", Aliases.BEFORE_COLUMNS):
         condition = scope.condition(node)
     scope.outputs = selected
@@ -298,14 +298,13 @@ def _count(node: exp.Expr, scope: Scope) -> exp.Expr:
 
 
 def _project(translated: exp.Select, items: list[Item], scope: Scope, place: Place, is_shown: bool) -> Rows:
-    taken: set[str] = set()
     fields, slots = [], []
     for item in items:
         value = scope.rules.shown(item.value) if is_shown else item.value
         if translated.args.get("distinct"):
             value = Value(nodes.settled(value), value.type)
         name = item.name or "?column?"
-        label = name if place == Place.TOP else unique(name, taken)
+        label = name if place == Place.TOP else scope.new_label(name)
         fields.append(Field(item.key, label, TEXT if value.kind == Kind.LITERAL else value.type))
         slots.append(Slot(exp.Alias(this=value.node, alias=nodes.name(label)), value.type))
     translated.set("expressions", [slot.item for slot in slots])

@@ -8,7 +8,7 @@ from packcore.engine.dialects import calls, nodes
 from packcore.engine.dialects.expressions import compared
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rows import Place, Rows
-from packcore.engine.dialects.scope import Field, Named, Scope, Source, Visible, unique
+from packcore.engine.dialects.scope import Field, Named, Scope, Source, Visible
 from packcore.engine.dialects.values import BIGINT
 from packcore.engine.schema import DEFAULT_NAMESPACES, Table, View
 from packcore.faults import suggestion
@@ -128,7 +128,7 @@ def _single(node: exp.Expr, scope: Scope, query: Translate) -> exp.Expr:
             raise unsupported("two tables of one name without aliases")
         raise invalid(f'The table name "{name.name}" is used twice in FROM. Give each an alias of its own.')
     fields = renamed(source.fields, alias.columns if alias else [], scope)
-    source = source._replace(key=key, label=scope.new_label(key or "subquery"), fields=fields)
+    source = source._replace(key=key, label=scope.new_label(key), fields=fields)
     scope.sources.append(source)
     scope.visible += source.columns
     translated.set("alias", exp.TableAlias(this=nodes.name(source.label)))
@@ -159,14 +159,14 @@ def _function(node: exp.Expr, call: exp.Expr, name: exp.Expr, scope: Scope) -> t
             values = [calls.apply("unnest", [array], scope) for array in scope.values(call.expressions)]
         else:
             values = [scope.value(call)]
-    taken: set[str] = set()
-    fields = [Field(scope.rules.folded(name), unique(scope.rules.folded(name), taken), v.type) for v in values]
+    key = scope.rules.folded(name)
+    fields = [Field(key, scope.new_label(key), value.type) for value in values]
     items = [value.node for value in values]
     if ordinality := node.args.get("offset") or node.args.get("ordinality"):
         if len(items) > 1 or items[0].name != "unnest":
             raise unsupported("WITH ORDINALITY on this function")
         key = scope.rules.folded(ordinality) if isinstance(ordinality, exp.Expr) else "ordinality"
-        fields.append(Field(key, unique(key, taken), BIGINT))
+        fields.append(Field(key, scope.new_label(key), BIGINT))
         items.append(nodes.fill("generate_subscripts($1, 1)", items[0].expressions[0].copy()))
     aliased = [exp.Alias(this=item, alias=nodes.name(own.label)) for item, own in zip(items, fields, strict=True)]
     return exp.Subquery(this=exp.Select(expressions=aliased)), Source("", "", fields)

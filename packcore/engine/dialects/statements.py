@@ -51,7 +51,7 @@ def _target(reference: exp.Table, scope: Scope) -> exp.Table:
     if not isinstance(table, Table):
         raise unsupported("a change to a view")
     translated, alias = table_node(table, reference), reference.args.get("alias")
-    label = scope.new_label(alias.name if alias else table.reference.name)
+    label = alias.name if alias else table.reference.name
     if label != table.reference.name:
         translated.set("alias", exp.TableAlias(this=nodes.name(label)))
     key = scope.rules.folded(alias.this if alias else reference.this)
