@@ -110,6 +110,12 @@ def test_an_override_survives_regrading_and_is_flagged_when_the_answer_changes(b
     assert "override" not in graded(built, OVERRIDE + requoted)
 
 
+def test_an_override_above_the_maximum_counts_and_is_pointed_out(built):
+    assert "bob's shop:big: 5 is above the task's maximum of 1" in graded(built, OVERRIDE.replace("0.5", "5"))
+    assert built.score("bob", "big") == 5
+    assert "maximum" not in graded(built, OVERRIDE.replace("0.5", "1"))
+
+
 def test_a_task_marked_by_hand_needs_no_reference(built):
     essay = {"id": "essay", "kind": "select", "statement": "Explain your index."}
     built.write("packs/shop/tasks.json", [*built.json("packs/shop/tasks.json"), essay])

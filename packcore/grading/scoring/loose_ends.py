@@ -31,6 +31,8 @@ def override_notes(depot: Depot, course: Course, standings: Standings) -> Iterat
         seen = override.answer or (stored.body if stored and stored.passport.hash == hash else answer)
         depot.put([Entry(id, seen, hash=hash)])
         place = f"{SETTINGS_FILE}: the override of {student}'s {pack}:{task}"
+        if override.score > (points := course.terms[pack, task].points):
+            yield f"{place}: {override.score:g} is above the task's maximum of {points:g}, and counts as a bonus."
         if seen != answer:
             yield f'{place}: {CHANGED} If it still holds, set answer = "{answer}" in it.'
         elif not override.answer:
