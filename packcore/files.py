@@ -12,7 +12,7 @@ from uuid import uuid4
 from packcore.digest import digest_bytes
 from packcore.faults import Fault, Refusal
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251")
 _DRAFT_SUFFIX = ".packcore-draft"
 
 

@@ -176,7 +176,7 @@ class Collect(Step):
         if any(
             one.answers and not collection.is_handed_in(depot, self.pack, pile, id) for id, one in pile.handins.items()
         ):
-            self.course.workers.submit(int)  # they are about to be needed, and can start meanwhile
+            self.course.workers.crew.start()  # a worker is about to be needed, and can start meanwhile
         collection.collect(depot, self.pack, pile)
 
 

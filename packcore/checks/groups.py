@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from packcore.checks.exam import Exam, mark_texts
 from packcore.checks.finding import Findings, overall
 from packcore.digest import digest
-from packcore.engine.workers import Workers, outcome
+from packcore.engine.worker import outcome
+from packcore.engine.workers import Workers
 from packcore.verdict import Rejected, Verdict
 
 if TYPE_CHECKING:

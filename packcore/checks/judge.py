@@ -1,6 +1,6 @@
 """Applies a task's checks to one answer after another. It lives in a worker, and keeps the task's data loaded."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
@@ -49,10 +49,18 @@ class Judge:
         self.reference = prepare(sql, self.schema) if sql else None
         recorded = self._recorded(self.materialization.sample)
         self.shape = self.sample.run(self.reference) if self.reference else recorded_result(recorded)
-        # Texts that differ in layout, letter case or comments are one query once they are translated.
+        # Texts that differ in layout, letter case, comments or aliases are one query once they are translated.
         self._found_in: Callable[[str], Findings] = lru_cache(_QUERIES_REMEMBERED)(lambda sql: {})
+        self._read: dict[str, Query] = {}
         self._shrinkers: dict[Form, Shrinker] = {}
         self._trials = {check.name: list(self._trials_of(check)) for check in exam.checks if check.compares_results}
+
+    def read_ahead(self, requests: Sequence[Request]) -> None:
+        """Translating texts in a row takes half as long as between runs of DuckDB, which empty the CPU's caches."""
+        self._read = {}
+        for request in requests:
+            with suppress(Exception), watchdog.memory_limit(self.exam.limits.memory_mb):  # `findings` will meet it
+                self._read[request.text] = self._translated(request.text)
 
     def findings(self, request: Request, plain_only: bool) -> Findings:
         """Each check's finding is the same whichever others are asked for with it."""
@@ -60,8 +68,7 @@ class Judge:
         checks = [check for check in self.exam.checks if check.name in request.checks]
         with watchdog.cpu_limit(limits.total_cpu_seconds), watchdog.memory_limit(limits.memory_mb):
             try:
-                with watchdog.cpu_limit(limits.cpu_seconds):
-                    query = prepare(request.text, self.schema, limits)
+                query = self._read.pop(request.text, None) or self._translated(request.text)
                 found = {} if request.explain or plain_only else self._found_in(query.sql)
                 if due := [check for check in checks if check.name not in found or check.type == "sql_constraints"]:
                     answer = self._admitted(query, plain_only)
@@ -69,6 +76,12 @@ class Judge:
             except Rejected as rejected:
                 return request.found(rejected.verdict, rejected.message)
         return {check.name: found[check.name] for check in checks}
+
+    def _translated(self, text: str) -> Query:
+        with watchdog.cpu_limit(self.exam.limits.cpu_seconds):
+            query = prepare(text, self.schema, self.exam.limits)
+            query.sql  # noqa: B018 - it is kept, and is made within the limit
+        return query
 
     def _admitted(self, query: Query, plain_only: bool) -> Answer:
         outcome = self.sample.attempt(query)

@@ -1,12 +1,13 @@
 """Sends answers to workers, and sees to it that a dying worker costs no other answer its verdict."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, wait
-from functools import lru_cache
-from typing import NamedTuple, Protocol
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import lru_cache, partial
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from packcore.checks.finding import Finding, Findings
-from packcore.engine.workers import Workers, outcome, until_job_ends
+from packcore.engine.worker import outcome, until_job_ends
+from packcore.engine.workers import Workers
 from packcore.verdict import Rejected, Verdict
 
 _ANSWERS_A_JOB = 32
@@ -23,6 +24,11 @@ class Request(NamedTuple):
 
 class Judging(Protocol):
     def findings(self, request: Request, plain_only: bool) -> Findings: ...
+
+
+@runtime_checkable
+class ReadingAhead(Protocol):
+    def read_ahead(self, requests: Sequence[Request]) -> None: ...
 
 
 class Markable(Hashable, Protocol):
@@ -47,7 +53,10 @@ def mark_at_once(exam: Markable, requests: Sequence[Request], workers: Workers) 
 
 
 def _in_pool(exam: Markable, jobs: Iterable[Sequence[Request]], workers: Workers) -> Iterator[dict[Request, Findings]]:
-    pending = {workers.submit(judge_all, exam, job): job for job in jobs}
+    def submitted(job: Sequence[Request]) -> Future[list[Findings]]:
+        return workers.submit_on(exam, partial(judge_all, exam, job))
+
+    pending = {submitted(job): job for job in jobs}
     while pending:
         for future in wait(pending, return_when=FIRST_COMPLETED).done:
             job = pending.pop(future)
@@ -55,7 +64,7 @@ def _in_pool(exam: Markable, jobs: Iterable[Sequence[Request]], workers: Workers
                 marked = dict(zip(job, outcome(future), strict=True))
             except Rejected:
                 if len(job) > 1:
-                    pending |= {workers.submit(judge_all, exam, [request]): [request] for request in job}
+                    pending |= {submitted([request]): [request] for request in job}
                 else:
                     yield {job[0]: _confirmed_alone(exam, job[0], workers)}
                 continue
@@ -71,6 +80,8 @@ def judge_all(exam: Markable, requests: Sequence[Request], plain_only: bool = Fa
         judge = _judge(exam)
     except Exception as error:
         return [request.found(Verdict.INTERNAL, f"The task's checks cannot be set up: {error}") for request in requests]
+    if isinstance(judge, ReadingAhead):
+        judge.read_ahead(requests)
     with until_job_ends:
         return [_judged(judge, request, plain_only) for request in requests]
 

@@ -43,6 +43,7 @@ class Instance:
         self.schema = schema
         self.limits = limits
         self._db = connect(limits, f"{storage.session(schema)}; {settings}")
+        self._is_reading = False
 
     def select(self, sql: str, most_rows: int | None = None, lead: str = "") -> Result:
         """Run one statement that may be hostile, read-only and within the limits. `lead` is a WITH clause of ours."""
@@ -61,6 +62,7 @@ class Instance:
     def execute(self, sql: str) -> Result:
         """Run our own SQL or the author's, which may write, and may take as long as loading data does."""
         with self._guarded(_TRUSTED_CPU_SECONDS):
+            self._stop_reading()
             cursor = self._db.execute(sql)  # None if there is no statement, as in an empty DDL.
             return self._fetched(cursor, None) if cursor else Result((), (), [])
 
@@ -70,6 +72,7 @@ class Instance:
             statements = self._db.extract_statements(sql)
             if len(statements) != 1 or statements[0].type != duckdb.StatementType.CREATE:
                 raise Rejected(Verdict.UNSUPPORTED, "DuckDB does not run it as a single CREATE statement.")
+            self._stop_reading()
             self._db.execute(statements[0])
 
     def _one_select(self, sql: str, lead: str) -> duckdb.Statement:
@@ -88,11 +91,20 @@ class Instance:
 
     @contextmanager
     def _read_only(self) -> Iterator[None]:
-        self._db.execute("BEGIN TRANSACTION READ ONLY")
+        """The transaction stays open for the next query, unless this one fails."""
+        if not self._is_reading:
+            self._db.execute("BEGIN TRANSACTION READ ONLY")
+            self._is_reading = True
         try:
             yield
-        finally:
+        except BaseException:
+            self._stop_reading()
+            raise
+
+    def _stop_reading(self) -> None:
+        if self._is_reading:
             self._db.execute("ROLLBACK")
+            self._is_reading = False
 
     @contextmanager
     def _guarded(self, cpu_seconds: float) -> Iterator[None]:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from packcore.checks.finding import Counterexample
 from packcore.digest import digest
-from packcore.engine.workers import Workers, outcome
+from packcore.engine.worker import outcome
+from packcore.engine.workers import Workers
 from packcore.faults import Fault, Refusal
 from packcore.files import Source, write
 from packcore.materialize.refresh import proved, store

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from packcore.checks.exam import Exam
 from packcore.engine.limits import Limits
-from packcore.engine.workers import until_job_ends
+from packcore.engine.worker import until_job_ends
 from packcore.faults import Fault, Refusal
 from packcore.pack.domain import Domain
 from packcore.pack.generated import Generated, fresh_generated, is_only_copy

@@ -6,20 +6,19 @@ slow lane: a single worker of the lowest priority.
 
 import asyncio
 import gc
-import multiprocessing
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 import psutil
-from pebble import ProcessExpired, ProcessPool
+from pebble import ProcessExpired
 
 from packcore.checks.marking import keep_judges
-from packcore.engine import watchdog
+from packcore.engine.worker import Worker
 from packcore.engine.workers import Workers
 
 P = ParamSpec("P")
@@ -28,7 +27,6 @@ T = TypeVar("T")
 _SHARE = 0.1
 """Of one core."""
 _CREDIT_SECONDS, _MOST_DEBT_SECONDS = 1.5, 30
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _DEATH_SECONDS = 10
 """What it costs to start a worker again, and to load its tasks."""
 
@@ -47,13 +45,9 @@ class Seat(Workers):
         """Seconds of CPU, by all its jobs so far."""
         self.subjects: set[Hashable] = set()
         """What it has worked on, and so has loaded."""
-        context: Any = multiprocessing.get_context("spawn")
-        self._open = partial(ProcessPool, 1, initializer=_start, initargs=[is_slow], context=context)
-        self._pool: ProcessPool | None = None
+        self._worker = Worker(partial(_start, is_slow))
 
-    def submit(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        if self._pool is None or not self._pool.active:
-            self._pool = self._open()
+    def submit_on(self, subject: Hashable, job: Callable[[], T]) -> Future[T]:
         done: Future[T] = Future()
 
         def settle(metered: Future[tuple[T, float]]) -> None:
@@ -65,7 +59,7 @@ class Seat(Workers):
                 self.spent += seconds
                 done.set_result(result)
 
-        self._pool.schedule(_metered, [partial(job, *args, **kwargs)]).add_done_callback(settle)
+        self._worker.submit(partial(_metered, job)).add_done_callback(settle)
         return done
 
     def alone(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -76,9 +70,7 @@ class Seat(Workers):
             return fresh.call(job, *args, **kwargs)
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.stop()  # type: ignore[no-untyped-call]
-            self._pool.join()
+        self._worker.close()
 
 
 class Lane:
@@ -145,10 +137,7 @@ def _start(is_slow: bool) -> None:
     from packcore.runner.stage import MOST_KEPT
 
     keep_judges(MOST_KEPT)
-    # A full collection would walk every module and every loaded task, while a student waits.
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    watchdog.start()
+    gc.set_threshold(gc.get_threshold()[0], 10, 10)  # a full collection walks every loaded task, while a student waits
 
 
 def _metered(job: Callable[[], T]) -> tuple[T, float]:

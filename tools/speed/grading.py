@@ -13,6 +13,7 @@ from random import Random
 from packcore.checks.judge import form_of
 from packcore.engine.ddl import schema_of
 from packcore.engine.query import prepare
+from packcore.engine.worker import tune_allocator
 from packcore.files import Source
 from packcore.grading.course import load_course
 from packcore.pack.generated import fresh_generated
@@ -52,6 +53,7 @@ def _cold(course: Path, workers: int | None):
 def _time_loops(built: Path, copy: Path) -> tuple[Counter, Counter]:
     """By side, the CPU seconds and the number of answers."""
     seconds, answers, course = Counter(), Counter(), load_course(built)
+    tune_allocator()  # the loops get what packcore's workers get
     with ProcessPoolExecutor(course.workers.count, get_context("spawn"), max_tasks_per_child=1) as pool:
         jobs = [
             pool.submit(_time_task, pack, task, sorted(course.homework_folder(pack.name).glob(f"*/{task}.sql")))

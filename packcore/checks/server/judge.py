@@ -17,7 +17,7 @@ from packcore.engine.query import require_allowed
 from packcore.engine.server.room import Room, TimedOut
 from packcore.engine.server.statements import RawStatement, statements_of, under_own_path
 from packcore.engine.server.tenant import Tenant
-from packcore.engine.workers import until_job_ends
+from packcore.engine.worker import until_job_ends
 from packcore.pack.materialization import Check
 from packcore.verdict import Rejected, Verdict
 

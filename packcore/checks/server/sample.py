@@ -11,7 +11,7 @@ from packcore.engine.server.catalog import Reader, without_views
 from packcore.engine.server.statements import statements_of
 from packcore.engine.server.tenant import Tenant, holding, loading
 from packcore.engine.session import State
-from packcore.engine.workers import until_job_ends
+from packcore.engine.worker import until_job_ends
 from packcore.pack.domain import Domain
 from packcore.pack.sweep import Database
 

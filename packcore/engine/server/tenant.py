@@ -16,7 +16,7 @@ from packcore.engine.server import session
 from packcore.engine.server.lease import leased
 from packcore.engine.server.room import Room, TimedOut
 from packcore.engine.server.statements import RawStatement, statements_of
-from packcore.engine.workers import until_job_ends
+from packcore.engine.worker import until_job_ends
 from packcore.engine.writes.counters import next_values
 from packcore.pack.domain import Domain
 from packcore.pack.sweep import Database

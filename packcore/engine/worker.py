@@ -1,0 +1,94 @@
+"""A process that can be killed. All SQL runs in such processes, the author's too."""
+
+import gc
+import multiprocessing
+import os
+from collections.abc import Callable
+from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from packcore.engine import watchdog
+from packcore.verdict import Rejected, Verdict
+
+if TYPE_CHECKING:
+    from pebble import ProcessPool
+
+T = TypeVar("T")
+
+_OVER_CPU = "It ran over the CPU limit. Look for an endless recursion or a join without a condition."
+_OVERRUNS = {
+    watchdog.OVER_CPU: _OVER_CPU,
+    watchdog.STUCK: _OVER_CPU,
+    watchdog.OVER_MEMORY: "It ran over the memory limit. Look for a huge value or a join without a condition.",
+}
+
+until_job_ends = ExitStack()
+"""Holds what a job has borrowed, since an idle worker is killed without notice. A job that may borrow enters it."""
+
+
+class Worker:
+    """Runs one job after another. It starts at the first, and starts anew if a job kills it."""
+
+    def __init__(self, setup: Callable[[], object] = int) -> None:
+        self._setup = setup
+        self._pool: ProcessPool | None = None
+
+    def start(self) -> "ProcessPool":
+        from pebble import ProcessPool
+
+        if self._pool is None or not self._pool.active:
+            tune_allocator()
+            # Always spawn: a DuckDB connection inherited through a fork hangs.
+            context: Any = multiprocessing.get_context("spawn")
+            self._pool = ProcessPool(1, initializer=_begin, initargs=[self._setup], context=context)
+            self._pool.schedule(int)
+        return self._pool
+
+    def submit(self, job: Callable[[], T]) -> Future[T]:
+        """Never raises: what keeps the job from starting is its outcome."""
+        try:
+            return self.start().schedule(job)
+        except (OSError, RuntimeError) as error:
+            failed: Future[T] = Future()
+            failed.set_exception(BrokenProcessPool(error))
+            return failed
+
+    def stop(self) -> None:
+        if self._pool:
+            self._pool.stop()  # type: ignore[no-untyped-call]
+
+    def close(self) -> None:
+        if self._pool:
+            self.stop()
+            self._pool.join()
+
+
+def outcome(future: Future[T]) -> T:
+    """A job's result. If its worker died, `Rejected` says whether a limit was the cause."""
+    from pebble import ProcessExpired
+
+    try:
+        return future.result()
+    except (ProcessExpired, BrokenProcessPool) as death:
+        code = getattr(death, "exitcode", 0)
+        if code in _OVERRUNS:
+            raise Rejected(Verdict.LIMIT, _OVERRUNS[code]) from death
+        raise Rejected(Verdict.INTERNAL, f"The worker process died (exit code {code}). Run it again.") from death
+
+
+def tune_allocator() -> None:
+    """For processes yet to start. Planning a query frees thousands of small blocks, and glibc keeps 7 of a size."""
+    os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.tcache_count=1000")
+
+
+def _begin(setup: Callable[[], object]) -> None:
+    watchdog.start()
+    # At Python's default, much time goes on looking over the sweeps. But old garbage holds whole DuckDB instances,
+    # so collections are made rare without making the full ones rarer.
+    gc.set_threshold(50_000, 1, 1)
+    import_module("packcore.engine.loading")
+    setup()
+    gc.freeze()  # the modules stay, and need not be looked over
