@@ -28,7 +28,7 @@ from packcore.files import Source, write
 from packcore.grading.checking import ledger, registry, results
 from packcore.grading.course import Course
 from packcore.grading.homework import collection
-from packcore.grading.homework.pile import pile_of
+from packcore.grading.homework.pile import Homework, pile_of
 from packcore.grading.roster import folded
 from packcore.grading.scoring import gradebook
 from packcore.materialize.refresh import lacks_schema, refreshed
@@ -167,17 +167,24 @@ class Collect(Step):
         require_approval(self.pack)
         return collection.is_collected(depot, self.pack, pile_of(self.course, self.pack))
 
+    def __call__(self) -> bool:
+        """At the first new homework, a worker starts. It is ready by the time that the rest is read."""
+
+        def notice(homework: Homework) -> None:
+            if not collection.is_known(depot, self.pack, homework):
+                self.course.workers.crew.start()
+
+        with turn, suppress(*TROUBLE), open_depot(self.course.root) as depot:
+            require_approval(self.pack)
+            pile_of(self.course, self.pack, notice)
+        return super().__call__()
+
     def forget(self, depot: Depot) -> None:
         collection.forget_collection(depot, self.pack)
 
     def run(self, depot: Depot) -> None:
         require_approval(self.pack)
-        pile = pile_of(self.course, self.pack)
-        if any(
-            one.answers and not collection.is_handed_in(depot, self.pack, pile, id) for id, one in pile.handins.items()
-        ):
-            self.course.workers.crew.start()  # a worker is about to be needed, and can start meanwhile
-        collection.collect(depot, self.pack, pile)
+        collection.collect(depot, self.pack, pile_of(self.course, self.pack))
 
 
 @dataclass(frozen=True)

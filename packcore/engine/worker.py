@@ -25,6 +25,9 @@ _OVERRUNS = {
     watchdog.OVER_MEMORY: "It ran over the memory limit. Look for a huge value or a join without a condition.",
 }
 
+_POLL_SECONDS = 0.02
+"""How soon pebble notices that a worker has died, or that it should stop."""
+
 until_job_ends = ExitStack()
 """Holds what a job has borrowed, since an idle worker is killed without notice. A job that may borrow enters it."""
 
@@ -37,10 +40,11 @@ class Worker:
         self._pool: ProcessPool | None = None
 
     def start(self) -> "ProcessPool":
-        from pebble import ProcessPool
+        from pebble import CONSTS, ProcessPool
 
         if self._pool is None or not self._pool.active:
             tune_allocator()
+            CONSTS.sleep_unit = _POLL_SECONDS
             # Always spawn: a DuckDB connection inherited through a fork hangs.
             context: Any = multiprocessing.get_context("spawn")
             self._pool = ProcessPool(1, initializer=_begin, initargs=[self._setup], context=context)
@@ -86,9 +90,11 @@ def tune_allocator() -> None:
 
 def _begin(setup: Callable[[], object]) -> None:
     watchdog.start()
+    gc.disable()
+    import_module("packcore.engine.loading")  # the engine, which nearly every job needs
+    gc.freeze()
     # At Python's default, much time goes on looking over the sweeps. But old garbage holds whole DuckDB instances,
     # so collections are made rare without making the full ones rarer.
     gc.set_threshold(50_000, 1, 1)
-    import_module("packcore.engine.loading")
+    gc.enable()
     setup()
-    gc.freeze()  # the modules stay, and need not be looked over

@@ -137,7 +137,9 @@ def _start(is_slow: bool) -> None:
     from packcore.runner.stage import MOST_KEPT
 
     keep_judges(MOST_KEPT)
-    gc.set_threshold(gc.get_threshold()[0], 10, 10)  # a full collection walks every loaded task, while a student waits
+    # A full collection would walk every module and every loaded task, while a student waits.
+    gc.freeze()
+    gc.set_threshold(gc.get_threshold()[0], 10, 10)
 
 
 def _metered(job: Callable[[], T]) -> tuple[T, float]:

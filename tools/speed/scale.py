@@ -50,9 +50,9 @@ def start_up(scratch: Path) -> Iterator[Ratio]:
 def growth(scratch: Path, students: int) -> Iterator[Ratio]:
     course = write_course(scratch / "course")
     enrol(course, students)
-    plain, usual = _plain_no_op(course), _costs(course)
+    plain, usual = _plain_no_op(course), _costs(course, students)
     enrol(course, 10 * students)
-    large = _costs(course)
+    large = _costs(course, 10 * students)
     yield Ratio("plain doit with a task an answer, to our no-op (s)", plain.wall, usual["a no-op"].wall, least=4)
     yield Ratio("one edit, to the no-op (s)", usual["one edit"].wall, usual["a no-op"].wall, most=2)
     for name in usual:
@@ -81,11 +81,11 @@ def enrol(course: Path, students: int) -> None:
             _write(_path(course, student, task), _answer(task, (student + task) % _SPELLINGS))
 
 
-def _costs(course: Path) -> dict[str, Cost]:
+def _costs(course: Path, students: int) -> dict[str, Cost]:
     edits = count(_SPELLINGS)
 
     def edit() -> Cost:
-        _write(_path(course, student=0, task=0), _answer(0, next(edits)))
+        _write(_path(course, students // 2, task=0), _answer(0, next(edits)))
         return doit(course)
 
     doit(course, "clean", "generated")

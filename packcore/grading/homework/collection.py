@@ -18,13 +18,16 @@ def is_handed_in(depot: Depot, pack: Pack, pile: Pile, task: str) -> bool:
     return depot.holds(Kind.HANDIN.id(pack.name, task), pile.handins[task].hash)
 
 
+def is_known(depot: Depot, pack: Pack, homework: Homework) -> bool:
+    return depot.holds(_id(pack, homework), homework.hash)
+
+
 def collect(depot: Depot, pack: Pack, pile: Pile) -> None:
     """Only changed homework is opened."""
     with depot.transaction():
         for homework in pile.homeworks:
-            id = Kind.HOMEWORK.id(pack.name, homework.student, homework.version)
-            if not depot.holds(id, homework.hash):
-                (source,) = depot.put([Entry(id, None, hash=homework.hash)])
+            if not is_known(depot, pack, homework):
+                (source,) = depot.put([Entry(_id(pack, homework), None, hash=homework.hash)])
                 depot.put(_expanded(pack, homework, source))
         for task, handin in pile.handins.items():
             if not is_handed_in(depot, pack, pile, task):
@@ -36,6 +39,10 @@ def collect(depot: Depot, pack: Pack, pile: Pile) -> None:
 
 def forget_collection(depot: Depot, pack: Pack) -> None:
     depot.drop([Kind.COLLECTION.id(pack.name), *depot.ids(Kind.HOMEWORK.id(pack.name))])
+
+
+def _id(pack: Pack, homework: Homework) -> str:
+    return Kind.HOMEWORK.id(pack.name, homework.student, homework.version)
 
 
 def _expanded(pack: Pack, homework: Homework, source: Passport) -> Iterator[Entry]:

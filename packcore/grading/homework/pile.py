@@ -4,7 +4,7 @@ import marshal
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from operator import attrgetter
@@ -103,16 +103,20 @@ def read_pile(course: Course, pack: Pack, student: str | None = None) -> Pile:
     return _Reader(course, pack).read(student)
 
 
-def pile_of(course: Course, pack: Pack) -> Pile:
-    """The homework as it was when this course was first asked for it, so that a run reads it once."""
+def pile_of(course: Course, pack: Pack, notice: Callable[[Homework], object] = id) -> Pile:
+    """The homework as it was when this course was first asked for it, so that a run reads it once.
+
+    `notice` is shown each homework as soon as it is read.
+    """
     piles = _piles.setdefault(course, {})
     if pack.name not in piles:
-        piles[pack.name] = read_pile(course, pack)
+        piles[pack.name] = _Reader(course, pack, notice).read(None)
     return piles[pack.name]
 
 
 class _Reader:
-    def __init__(self, course: Course, pack: Pack) -> None:
+    def __init__(self, course: Course, pack: Pack, notice: Callable[[Homework], object] = id) -> None:
+        self.notice = notice
         self.folder = course.homework_folder(pack.name)
         self.root = course.root
         self.enrolled = course.enrolled
@@ -168,7 +172,10 @@ class _Reader:
                 problem = f"This task also has a dated version, {later}/{task}.sql. Date this one too, or remove it."
                 self.clashes.append(Fault(Path(folder.path, f"{task}.sql"), "", problem))
         self.pile.students.append(student)
-        self.pile.homeworks += [homework for homework in homeworks if homework.answers or homework.rows]
+        for homework in homeworks:
+            if homework.answers or homework.rows:
+                self.pile.homeworks.append(homework)
+                self.notice(homework)
 
     def _entries(self, folder: os.PathLike[str]) -> Iterator[os.DirEntry[str]]:
         with os.scandir(folder) as listing:
