@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.metadata import version
 
 from packcore.checks.finding import Findings
@@ -13,11 +13,10 @@ from packcore.engine.workers import Workers
 from packcore.extras import require_extra
 from packcore.pack.domain import Domain
 from packcore.pack.generated import Generated
-from packcore.pack.manifest import installed
 from packcore.pack.materialization import Check
 from packcore.verdict import Rejected
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raise it with any change to packcore that can change a verdict: every answer is then checked again."""
 
 
@@ -94,7 +93,7 @@ class Exam:
     @cached_property
     def _setting(self) -> list[object]:
         database = [self.domain.dialect, self.domain.collation, self.domain.ddl, self.domain.now.isoformat()]
-        judges = [RULES_VERSION, installed().engine.version, version("sqlglot"), self.has_server]
+        judges = [RULES_VERSION, *_library_versions(), self.has_server]
         return [judges, self.limits.model_dump(), database]
 
     def __hash__(self) -> int:
@@ -102,6 +101,11 @@ class Exam:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Exam) and other.hash == self.hash
+
+
+@cache
+def _library_versions() -> list[str]:
+    return [version("duckdb"), version("sqlglot")]
 
 
 def mark_texts(exam: Exam, texts: Sequence[str], workers: Workers, explain: bool = False) -> list[Findings]:

@@ -42,7 +42,7 @@ def override_notes(depot: Depot, course: Course, standings: Standings) -> Iterat
 def _unmatched(course: Course) -> Iterator[tuple[str, str]]:
     settings, names = course.settings, [f"{pack}:{task}" for pack, task in course.terms]
     lists: dict[str, tuple[ForTasks, ...]] = {
-        key: getattr(settings, key) for key in ("rules", "credit", "deadlines", "extensions")
+        key: getattr(settings, key) for key in ("rules", "credit", "deadlines", "extensions", "reveal")
     }
     for key, entries in lists.items():
         for number, entry in enumerate(entries):
