@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
+from packcore.checks.admission import Admission
 from packcore.checks.behaviour import Observer
 from packcore.checks.cardinality import wrong_count
 from packcore.checks.columns import wrong_columns
@@ -51,16 +52,12 @@ class Judge:
         self.shape = self.sample.run(self.reference) if self.reference else recorded_result(recorded)
         # Texts that differ in layout, letter case, comments or aliases are one query once they are translated.
         self._found_in: Callable[[str], Findings] = lru_cache(_QUERIES_REMEMBERED)(lambda sql: {})
-        self._read: dict[str, Query] = {}
+        self._admission = Admission(self.sample)
         self._shrinkers: dict[Form, Shrinker] = {}
         self._trials = {check.name: list(self._trials_of(check)) for check in exam.checks if check.compares_results}
 
-    def read_ahead(self, requests: Sequence[Request]) -> None:
-        """Translating texts in a row takes half as long as between runs of DuckDB, which empty the CPU's caches."""
-        self._read = {}
-        for request in requests:
-            with suppress(Exception), watchdog.memory_limit(self.exam.limits.memory_mb):  # `findings` will meet it
-                self._read[request.text] = self._translated(request.text)
+    def work_ahead(self, requests: Sequence[Request]) -> None:
+        self._admission.work_ahead((request.text for request in requests), lambda query: not self._found_in(query.sql))
 
     def findings(self, request: Request, plain_only: bool) -> Findings:
         """Each check's finding is the same whichever others are asked for with it."""
@@ -68,27 +65,14 @@ class Judge:
         checks = [check for check in self.exam.checks if check.name in request.checks]
         with watchdog.cpu_limit(limits.total_cpu_seconds), watchdog.memory_limit(limits.memory_mb):
             try:
-                query = self._read.pop(request.text, None) or self._translated(request.text)
+                query = self._admission.query(request.text)
                 found = {} if request.explain or plain_only else self._found_in(query.sql)
                 if due := [check for check in checks if check.name not in found or check.type == "sql_constraints"]:
-                    answer = self._admitted(query, plain_only)
+                    answer = self._admission.answer(query, plain_only)
                     found |= {check.name: self._finding(answer, check, request.explain) for check in due}
             except Rejected as rejected:
                 return request.found(rejected.verdict, rejected.message)
         return {check.name: found[check.name] for check in checks}
-
-    def _translated(self, text: str) -> Query:
-        with watchdog.cpu_limit(self.exam.limits.cpu_seconds):
-            query = prepare(text, self.schema, self.exam.limits)
-            query.sql  # noqa: B018 - it is kept, and is made within the limit
-        return query
-
-    def _admitted(self, query: Query, plain_only: bool) -> Answer:
-        outcome = self.sample.attempt(query)
-        if isinstance(outcome, Rejected) and outcome.verdict != Verdict.FAILED:
-            raise outcome
-        shape = outcome if isinstance(outcome, Result) else self.sample.shape(query.sql)
-        return Answer(query, self.sample, outcome, shape, plain_only)
 
     def _finding(self, answer: Answer, check: Check, explain: bool) -> Finding:
         try:

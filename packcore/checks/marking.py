@@ -27,8 +27,8 @@ class Judging(Protocol):
 
 
 @runtime_checkable
-class ReadingAhead(Protocol):
-    def read_ahead(self, requests: Sequence[Request]) -> None: ...
+class WorkingAhead(Protocol):
+    def work_ahead(self, requests: Sequence[Request]) -> None: ...
 
 
 class Markable(Hashable, Protocol):
@@ -80,8 +80,8 @@ def judge_all(exam: Markable, requests: Sequence[Request], plain_only: bool = Fa
         judge = _judge(exam)
     except Exception as error:
         return [request.found(Verdict.INTERNAL, f"The task's checks cannot be set up: {error}") for request in requests]
-    if isinstance(judge, ReadingAhead):
-        judge.read_ahead(requests)
+    if isinstance(judge, WorkingAhead):
+        judge.work_ahead(requests)
     with until_job_ends:
         return [_judged(judge, request, plain_only) for request in requests]
 

@@ -48,7 +48,7 @@ def _is_rounding_noise(
 ) -> bool:
     if len(expected.rows) != len(actual.rows):
         return False
-    settled_answer, settled_reference = nudged(answer, UP), nudged(reference.query, UP)
+    settled_answer, settled_reference = nudged(answer, UP), reference.settled
     if settled_answer or settled_reference:
         with suppress(Rejected):
             given = run(settled_answer) if settled_answer else actual

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from packcore.checks.normalize import Form
+from packcore.checks.rounding import UP, nudged
 from packcore.engine.batch import Batch
 from packcore.engine.query import Query
 from packcore.engine.ranking import ranked, unranked
@@ -23,7 +24,12 @@ class Ranked:
 
     @cached_property
     def with_ranks(self) -> Query | None:
-        return ranked(self.query, self.shape.columns) if self.form.ordered else None
+        return ranked(self.query, self.shape.columns, self.shape.types) if self.form.ordered else None
+
+    @cached_property
+    def settled(self) -> Query | None:
+        """With every half rounded as on paper. None if it rounds nothing."""
+        return nudged(self.query, UP)
 
     @property
     def keeps_order(self) -> bool:

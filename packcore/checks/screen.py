@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from packcore.checks.diff import diff, may_differ
@@ -30,6 +30,7 @@ class Screen:
         self.reference = reference
         self._screened = list(reference.outcomes(batch))
         self._confirmed: dict[int, Outcome] = {}
+        self._settled: dict[int, Outcome] = {}
         ends = [*(look for look in _FIRST_LOOKS if look < len(self._screened)), len(self._screened)]
         self._spans = list(map(range, [0, *ends], ends))
         # A class has few behaviours, and each is looked into once.
@@ -115,7 +116,14 @@ class Screen:
         expected = self._confirmed[number]
         if isinstance(expected, Rejected):
             return None  # the task has no answer on this database
-        return mismatch(expected, actual, answer, self.reference, lambda query: self.batch.plain(query, number))
+        return mismatch(expected, actual, answer, self.reference, partial(self._plain, number))
+
+    def _plain(self, number: int, query: Query) -> Outcome:
+        if query is not self.reference.settled:
+            return self.batch.plain(query, number)
+        if number not in self._settled:
+            self._settled[number] = self.batch.plain(query, number)
+        return self._settled[number]
 
 
 def _has_same_rows(screened: Outcome, plain: Outcome) -> bool:

@@ -1,5 +1,6 @@
 """Many tiny databases of one schema, and a query's result on each."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
@@ -16,6 +17,7 @@ from packcore.verdict import Rejected
 
 _MOST_ROWS = 500_000
 _WORTH_BATCHING = 3
+_FILLS_A_SANDBOX_COSTS, _MOST_REGULARS = 12, 4
 _OPTIMIZERS = ("cte_inlining", "deliminator", "filter_pushdown", "join_order", "unused_columns")
 """On tiny databases, the others cost more time than they save."""
 
@@ -33,7 +35,7 @@ class Batch:
         self.limits = limits
 
     def plain(self, query: Query, number: int) -> Outcome:
-        sandbox = scratch(self.schema, self.limits)
+        sandbox = _regulars(self).sandbox(number)
         sandbox.fill(self.databases[number], self.schema.tables_read(query.tree))
         return sandbox.attempt(query)
 
@@ -86,3 +88,22 @@ class Batch:
             if rows := [(str(n), *row) for n, database in enumerate(self.databases) for row in database.get(key, ())]:
                 instance.execute(storage.insert_rows(stacked(table), rows))
         return instance
+
+
+class _Regulars:
+    """A class fails on the same few databases again and again. Those get sandboxes of their own, and stay loaded."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._given = batch.schema, batch.limits
+        self._visits = Counter[int]()
+        self._own: dict[int, Sandbox] = {}
+
+    def sandbox(self, number: int) -> Sandbox:
+        self._visits[number] += 1
+        if self._visits[number] == _FILLS_A_SANDBOX_COSTS and len(self._own) < _MOST_REGULARS:
+            self._own[number] = Sandbox(*self._given)
+        return self._own.get(number) or scratch(*self._given)
+
+
+_regulars = lru_cache(maxsize=1)(_Regulars)
+"""Only the batch in use has any, for the sake of memory."""

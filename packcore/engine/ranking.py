@@ -11,8 +11,9 @@ from packcore.engine import dialects
 from packcore.engine.query import Query
 from packcore.engine.result import Result
 
-# Floats that differ only by noise tie. `typeof` is settled when the query is planned, so one of each pair is constant.
-_KEYS = (
+_SETTLED = "round({key}, 9) {direction}"
+"""Floats that differ only by noise tie."""
+_OF_ANY_TYPE = (
     "CASE WHEN typeof({key}) = 'DOUBLE' THEN round(TRY_CAST({key} AS DOUBLE), 9) END {direction}, "
     "CASE WHEN typeof({key}) <> 'DOUBLE' THEN {key} END {direction}"
 )
@@ -31,7 +32,7 @@ def is_ordered(query: Query) -> bool:
     return bool(outermost(query.tree).args.get("order"))
 
 
-def ranked(query: Query, columns: Sequence[str]) -> Query | None:
+def ranked(query: Query, columns: Sequence[str], types: Sequence[str] = ()) -> Query | None:
     """The query with each row's rank as one more column, or None if its order cannot be told from its text."""
     inner = outermost(query.tree).copy()
     order = inner.args.get("order")
@@ -45,7 +46,7 @@ def ranked(query: Query, columns: Sequence[str]) -> Query | None:
             hidden.append(ordered.this.copy())
         direction = "DESC" if ordered.args.get("desc") else "ASC"
         direction += " NULLS FIRST" if ordered.args.get("nulls_first") else " NULLS LAST"
-        keys += [_KEYS.format(key=f"c{position}", direction=direction) for position in positions]
+        keys += [_key(position, direction, types) for position in positions]
     if hidden and not _select_too(inner, hidden, len(columns)):
         return None
     shown = ", ".join(f"c{position}" for position in range(len(columns)))
@@ -60,6 +61,11 @@ def unranked(result: Result, columns: tuple[str, ...]) -> Result:
     """A ranked query's result, in order and with the ranks set apart."""
     rows = sorted(result.rows, key=lambda row: row[-1])
     return Result(columns, result.types[:-1], [row[:-1] for row in rows], [row[-1] for row in rows])
+
+
+def _key(position: int, direction: str, types: Sequence[str]) -> str:
+    known = _SETTLED if "DOUBLE" in types[position : position + 1] else "{key} {direction}"
+    return (known if position < len(types) else _OF_ANY_TYPE).format(key=f"c{position}", direction=direction)
 
 
 def _ranked_through(outer: exp.Expr) -> Query | None:

@@ -95,6 +95,6 @@ def _begin(setup: Callable[[], object]) -> None:
     gc.freeze()
     # At Python's default, much time goes on looking over the sweeps. But old garbage holds whole DuckDB instances,
     # so collections are made rare without making the full ones rarer.
-    gc.set_threshold(50_000, 1, 1)
+    gc.set_threshold(5000, 8, 1)
     gc.enable()
     setup()

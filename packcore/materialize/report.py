@@ -4,7 +4,9 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from packcore.digest import digest
 from packcore.faults import Fault, Refusal
@@ -17,21 +19,18 @@ from packcore.pack.pack import Pack
 from packcore.pack.tasks import Task
 from packcore.verdict import Rejected
 
+if TYPE_CHECKING:
+    from jinja2 import Template
+
 _TEMPLATE = Path(__file__).with_name("report.md.jinja")
 _ROWS_SHOWN = 12
 
 
 def report_of(pack: Pack) -> str:
     """Made from the pack's files alone, so that it is the same in every clone."""
-    from jinja2 import Environment, StrictUndefined
-
-    environment = Environment(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
-    environment.filters |= {"plain": _plain, "row": _row, "hint": hint_of}
-    environment.tests["mutant"] = is_mutant
-    template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
     materializations = {id: _materialization(pack, id) for id in pack.tasks}
     unstated = {name: facts for made in materializations.values() if made for name, facts in made.unstated.items()}
-    return template.render(
+    return _template().render(
         pack=pack,
         coverage=[(objective, covering(objective, pack.tasks.values())) for objective in pack.domain.objectives],
         tasks=[
@@ -62,12 +61,22 @@ def _materialization(pack: Pack, task_id: str) -> Materialization | None:
         return None
 
 
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
+    environment.filters |= {"plain": _plain, "row": _row, "hint": hint_of}
+    environment.tests["mutant"] = is_mutant
+    return environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
+
+
 def _wording(pack: Pack, task: Task) -> Iterator[str]:
     """A business statement may change without a new materialization, so it is looked at here."""
-    from packcore.engine.ddl import schema_of
-
     if not task.business_statement or task.kind == "ddl":
         return
+    from packcore.engine.ddl import schema_of
+
     with suppress(Rejected):
         for table in schema_of(pack.domain).tables.values():
             if re.search(rf"\b{re.escape(table.reference.name)}\b", task.business_statement, re.IGNORECASE):

@@ -27,6 +27,7 @@ T = TypeVar("T")
 _SHARE = 0.1
 """Of one core."""
 _CREDIT_SECONDS, _MOST_DEBT_SECONDS = 1.5, 30
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _DEATH_SECONDS = 10
 """What it costs to start a worker again, and to load its tasks."""
 
@@ -139,7 +140,7 @@ def _start(is_slow: bool) -> None:
     keep_judges(MOST_KEPT)
     # A full collection would walk every module and every loaded task, while a student waits.
     gc.freeze()
-    gc.set_threshold(gc.get_threshold()[0], 10, 10)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 10, 10)
 
 
 def _metered(job: Callable[[], T]) -> tuple[T, float]:

@@ -29,6 +29,8 @@ def exam(request, tmp_path_factory):
 
 def test_aliases_make_no_difference_to_the_query(exam):
     texts = [pairs(), pairs("b", "e"), pairs("staff", "x", id="pay", pay="id", **{"with": "w"})]
+    texts.append(pairs().replace("e.boss = b.who", "b.who = e.boss"))
+    assert len(set(texts)) == 4
     assert len({prepare(text, schema_of(exam.domain)).sql for text in texts}) == 1
 
 

@@ -91,11 +91,17 @@ def part_by_part(operator: type[exp.Expr], pairs: list[list[exp.Expr]]) -> exp.E
     """DuckDB's own comparison of rows takes NULL for a value."""
     if operator in (exp.EQ, exp.NullSafeEQ, exp.NEQ, exp.NullSafeNEQ):
         connective = exp.And if operator in (exp.EQ, exp.NullSafeEQ) else exp.Or
-        return nodes.joined(connective, [nodes.binary(operator, *pair) for pair in pairs])
+        return nodes.joined(connective, [nodes.binary(operator, *_in_usual_order(pair)) for pair in pairs])
     test = nodes.binary(operator, *pairs[-1])
     for pair in reversed(pairs[:-1]):
         test = nodes.fill(f"$1 {'<' if operator in (exp.LT, exp.LTE) else '>'} $2 OR ($1 = $2 AND $3)", *pair, test)
     return test
+
+
+def _in_usual_order(sides: list[exp.Expr]) -> list[exp.Expr]:
+    """So that `a.x = b.y` and `b.y = a.x` become one query."""
+    are_columns = all(isinstance(side, exp.Column) for side in sides)
+    return sorted(sides, key=lambda side: (side.text("table"), side.name)) if are_columns else sides
 
 
 def _between(node: exp.Between, scope: Scope) -> Value:
