@@ -17,7 +17,7 @@ from packcore.build.memory import Memory
 from packcore.build.outline import DEFAULT_TASKS, DOCS, Task
 from packcore.build.rest import Rest, rest_of, survey
 from packcore.build.status import Status
-from packcore.build.steps import TROUBLE, as_problem
+from packcore.build.steps import TROUBLE, Collect, Step, as_problem
 from packcore.build.tasks import tasks_of
 from packcore.depot.custody import Custody
 from packcore.depot.sketch import open_sketch
@@ -51,13 +51,18 @@ def fitted_tasks(command: Invocation, root: Path) -> Iterator[Task]:
         step = memory.steps.get(name)
         yield {key: value for key, value in task.items() if key != "step"} | {
             "actions": [(step.act, [command.is_always])] if step else None,
-            "uptodate": [True, *status.conditions(name)] if status else [step or True],
+            "uptodate": [True, *status.conditions(name)] if status else _checkers(step, command),
             "io": {"capture": False},  # doit captures by swapping sys.stdout, which threads share
         }
     if command.runs_tasks:
         yield from _fit_run(command, course, tasks, memory)
         if surveyed:
             memory.parting_note = partial(_rest, course, tasks, surveyed)
+
+
+def _checkers(step: Step | None, command: Invocation) -> list[object]:
+    """doit passes over a checker that returns None. A worker that one has started must not meet a fork."""
+    return [step.read_ahead, step] if isinstance(step, Collect) and not command.has_processes else [step or True]
 
 
 def _fit_run(command: Invocation, course: Course, tasks: dict[str, Task], memory: Memory) -> Iterator[Task]:

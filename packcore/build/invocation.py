@@ -32,6 +32,11 @@ class Invocation:
         return bool(self._command.execute_tasks)
 
     @property
+    def has_processes(self) -> bool:
+        """Whether `-n` makes it run the actions in other processes."""
+        return bool(self._options.get("num_process")) and self._options.get("par_type") != "thread"
+
+    @property
     def writes(self) -> bool:
         return self.runs_tasks or self._command.get_name() in ("clean", "forget", "ignore", "reset-dep")
 

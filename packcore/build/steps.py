@@ -167,8 +167,8 @@ class Collect(Step):
         require_approval(self.pack)
         return collection.is_collected(depot, self.pack, pile_of(self.course, self.pack))
 
-    def __call__(self) -> bool:
-        """At the first new homework, a worker starts. It is ready by the time that the rest is read."""
+    def read_ahead(self) -> None:
+        """Starts a worker at the first new homework, so that it is ready by the time that the rest is read."""
 
         def notice(homework: Homework) -> None:
             if not collection.is_known(depot, self.pack, homework):
@@ -177,7 +177,6 @@ class Collect(Step):
         with turn, suppress(*TROUBLE), open_depot(self.course.root) as depot:
             require_approval(self.pack)
             pile_of(self.course, self.pack, notice)
-        return super().__call__()
 
     def forget(self, depot: Depot) -> None:
         collection.forget_collection(depot, self.pack)

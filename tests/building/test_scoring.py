@@ -174,6 +174,7 @@ def test_a_broken_formula_leaves_the_grades_as_they_were(built, code, said):
         ('[[deadlines]]\nhard = "01.02.2027"', "deadlines[0].hard: 01.02.2027 is not a date"),
         ("[[deadline]]\nhard = 2027-01-01", 'Did you mean "deadlines"?'),
         ('[[deadlines]]\ntasks = "shop:bgi"', 'Did you mean "shop:big"?'),
+        ('[[reveal]]\ntasks = "shop:bgi"\nwhen = "never"', 'reveal[0].tasks: "shop:bgi" matches no task'),
         ("[[deadlines]]\npenalty_percent = 10", "no soft deadline"),
         ("[[deadlines]]\nsoft = 2027-02-01T00:00:00Z\nhard = 2027-01-01T00:00:00Z", "hard deadline before"),
         ('[[extensions]]\nstudent = "anne"\ndays = 1', 'Did you mean "ann"?'),
