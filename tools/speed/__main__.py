@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from tools.speed import effects, exporting, grading, scale, serving
+from tools.speed import effects, exporting, grading, scale, serving, wide
 
-PARTS = {"grading": grading, "effects": effects, "scale": scale, "exporting": exporting, "serving": serving}
+PARTS = {part.__name__.rpartition(".")[2]: part for part in (grading, effects, wide, scale, exporting, serving)}
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ from packcore.pack.sweep import unpack_sweep
 from tools.speed.loops import CANNOT_RUN, DuckdbLoop, Floor, SqliteFiles, WarmSqlite
 from tools.speed.measure import Ratio, doit
 
-_TIMED_ON_ONE_IN = {"floor": 1, "warm": 4, "files": 20, "duckdb": 60}
+_TIMED_ON_ONE_IN = {"floor": 1, "warm": 4, "files": 10, "duckdb": 25}
 """The loops are timed on a random sample of the answers, or the run would take hours."""
 
 
