@@ -70,7 +70,7 @@ def _trees(run: list[Token], text: str, dialect: str) -> list[exp.Expr]:
 
 def _text_of(run: list[Token], tree: exp.Expr, text: str, dialect: str) -> str:
     # A statement that sqlglot keeps as an opaque command has no reliable token positions.
-    return tree.sql(dialect) if isinstance(tree, exp.Command) else text[run[0].start : run[-1].end + 1]
+    return tree.sql(dialect, comments=False) if isinstance(tree, exp.Command) else text[run[0].start : run[-1].end + 1]
 
 
 def _without_overriding(run: list[Token]) -> list[Token]:

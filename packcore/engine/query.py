@@ -1,13 +1,14 @@
 """A select answer, made ready to run."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sqlglot import exp
 
-from packcore.engine import dialects
+from packcore.engine import dialects, search_path
 from packcore.engine.limits import Limits
 from packcore.engine.parsing import Statement, parse
 from packcore.engine.rereading import reread
@@ -21,8 +22,11 @@ _FORBIDDEN_FUNCTIONS = {"sleep_ms", "pg_sleep", "sleep", "write_log", "nextval",
 _VOLATILE = (exp.Rand, exp.Uuid, exp.TableSample)
 _VOLATILE_FUNCTIONS = {"uuidv4", "uuidv7", "gen_random_uuid", "setseed"}
 _WRITES = (exp.Insert, exp.Update, exp.Delete, exp.Merge, exp.Into)
-_OPAQUE = (exp.Command, exp.Set, exp.Show, exp.Describe, exp.Pragma, exp.Comment, exp.Analyze, exp.Grant)
+_READ_AS_IT_IS = (exp.Query, exp.Values, exp.DML, exp.Create, exp.Alter)
+_CHANGES = (exp.DML, exp.Alter, exp.TruncateTable)
+_MAY_GIVE_ROWS = ("EXECUTE", "FETCH", "CALL")
 _WITHOUT_EFFECT = (exp.Use, exp.Transaction, exp.Commit, exp.Rollback, exp.Drop)
+_OF_A_TRANSACTION = re.compile(r"(?i)(SAVEPOINT|RELEASE|SET\s+(CONSTRAINTS|AUTOCOMMIT))\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,19 +52,14 @@ def prepare(text: str, schema: Schema, limits: Limits | None = None) -> Query:
     """The one query in a text. Views and temporary tables that it creates first become WITH queries."""
     try:
         parsed = parse(text, schema.dialect, limits)
-        statements = [statement for statement in parsed if not _is_without_effect(statement.tree)]
+        placed = _on_their_paths(parsed, schema)
+        statements = [statement for statement in placed if not _is_without_effect(statement, schema.dialect)]
         if schema.dialect != dialects.NATIVE:
             statements = _plainly(inlined(statements) if schema.dialect == "mysql" else statements, schema.dialect)
-            _require_no_scratch_work(statements)
+            _require_no_scratch_work(statements, schema)
         tree = _as_one_query(statements)
-        for setting in filter(_is_search_path, (statement.tree for statement in parsed)):
-            tree = _on_path(tree, re.findall(r"\w+", setting.sql().lower().partition("search_path")[2]), schema)
         require_allowed(tree, schema)
-        is_verbatim = (
-            schema.dialect == dialects.NATIVE
-            and len(statements) == 1
-            and not any(_is_search_path(s.tree) for s in parsed)
-        )
+        is_verbatim = schema.dialect == dialects.NATIVE and len(statements) == 1 and placed is parsed
         written = tuple(statement.tree for statement in statements)
         return Query(dialects.translate(tree, schema), written, statements[0].text if is_verbatim else None)
     except RecursionError as error:
@@ -85,25 +84,22 @@ def require_allowed(tree: exp.Expr, schema: Schema) -> None:
             raise Rejected(Verdict.ERROR, f"The table function {name} is not allowed.")
 
 
-def _is_without_effect(tree: exp.Expr) -> bool:
-    return _is_search_path(tree) or isinstance(tree, _WITHOUT_EFFECT)
+def _is_without_effect(statement: Statement, dialect: str) -> bool:
+    if isinstance(statement.tree, _WITHOUT_EFFECT) or search_path.set_by(statement.text, dialect) is not None:
+        return True
+    return dialect != dialects.NATIVE and bool(_OF_A_TRANSACTION.match(statement.text))
 
 
-def _is_search_path(tree: exp.Expr) -> bool:
-    return isinstance(tree, exp.Set | exp.Command) and "search_path" in tree.sql().lower()
-
-
-def _on_path(tree: exp.Expr, path: list[str], schema: Schema) -> exp.Expr:
+def _on_their_paths(statements: list[Statement], schema: Schema) -> list[Statement]:
     """Every schema is on our own path, so the answer's matters only where two have a table of one name."""
-    own = {query.alias.lower() for query in tree.find_all(exp.CTE)}
-    for reference in tree.find_all(exp.Table):
-        if reference.name and not reference.db and reference.name.lower() not in own:
-            found = (name for name in path if schema.find(exp.table_(reference.name, name)))
-            if (name := next(found, None)) and schema.find(exp.table_(reference.name, name)) is not schema.find(
-                reference
-            ):
-                reference.set("db", exp.to_identifier(name))
-    return tree
+    paths = list(search_path.in_force((statement.text for statement in statements), schema.dialect))
+    if not any(paths):
+        return statements
+    names = {key: relation.reference.name.lower() for key, relation in (schema.tables | schema.views).items()}
+    times = Counter(names.values())
+    keys = {key for key, name in names.items() if times[name] > 1}
+    trees = [search_path.found_on(path, one.tree, keys) for one, path in zip(statements, paths, strict=True)]
+    return [replace(one, tree=tree) for one, tree in zip(statements, trees, strict=True)] if keys else statements
 
 
 def _plainly(statements: Sequence[Statement], dialect: str) -> list[Statement]:
@@ -111,22 +107,27 @@ def _plainly(statements: Sequence[Statement], dialect: str) -> list[Statement]:
     return [
         replace(statement, tree=tree)
         for statement in statements
-        for tree in (reread(statement, dialect) if isinstance(statement.tree, _OPAQUE) else [statement.tree])
-        if not _is_without_effect(tree)
+        for tree in ([statement.tree] if isinstance(statement.tree, _READ_AS_IT_IS) else reread(statement, dialect))
+        if not isinstance(tree, _WITHOUT_EFFECT)
     ]
 
 
-def _require_no_scratch_work(statements: Sequence[Statement]) -> None:
-    """A function, an index, a variable or a table of its own may well be part of a right answer."""
-    if not statements or not isinstance(statements[-1].tree, exp.Query):
+def _require_no_scratch_work(statements: Sequence[Statement], schema: Schema) -> None:
+    """A function, an index, a variable, a cursor or a table of its own may well be part of a right answer."""
+    if not any(_may_give_rows(statement.tree) for statement in statements):
         return
-    for statement in statements[:-1]:
+    for statement in statements:
         tree = statement.tree
-        is_variable = isinstance(tree, exp.Set) and tree.find(exp.Parameter)
-        creates = isinstance(tree, exp.Create) or (isinstance(tree, exp.Command) and tree.name.upper() == "CREATE")
-        if is_variable or tree.args.get("into") or (creates and not _is_definition(tree)):
-            problem = f'It may be valid, but packcore cannot run "{statement.text[:40]}" before the query.'
+        is_plain = _is_definition(tree) or (isinstance(tree, exp.Query | exp.Values) and not tree.args.get("into"))
+        if not is_plain and not (isinstance(tree, _CHANGES) and schema.find(tree.find(exp.Table) or exp.Table())):
+            problem = f'It may be valid, but packcore cannot run "{statement.text[:40]}" along with a query.'
             raise Rejected(Verdict.UNSUPPORTED, problem)
+
+
+def _may_give_rows(tree: exp.Expr) -> bool:
+    if isinstance(tree, exp.Command):
+        return tree.name.upper() in _MAY_GIVE_ROWS
+    return isinstance(tree, exp.Query | exp.Values) and not tree.args.get("into")
 
 
 def _is_definition(tree: exp.Expr) -> bool:

@@ -11,6 +11,7 @@ from sqlglot.tokenizer_core import TokenType
 from packcore.engine import dialects
 from packcore.engine.dialects.refusals import unsupported
 from packcore.engine.dialects.values import sizes_of
+from packcore.engine.housekeeping import CHORES, PREAMBLE, SET
 from packcore.engine.lexing import IDENTIFIER, NAME
 from packcore.engine.parsing import Statement
 from packcore.engine.variables import as_assignment
@@ -18,23 +19,13 @@ from packcore.engine.variables import as_assignment
 WRITTEN_SIZES = "written sizes"
 """The key in a type's `meta` of a length that DuckDB ignores, though a ddl task may ask for it."""
 
-_IDLE = (
-    rf"(ALTER\s.*\sOWNER\s+TO\s+{NAME}|ALTER\s+SEQUENCE\s+{NAME}\s+OWNED\s+BY\s.*|CREATE\s+EXTENSION\s.*"
-    r"|(COMMENT\s+ON|GRANT|REVOKE|USE|ANALYZE|VACUUM|LOCK|UNLOCK)\b.*|CREATE\s+(DATABASE|SCHEMA)\s.*"
-    r"|SET\s+(SESSION\s+|LOCAL\s+|@@)?(TRANSACTION|NAMES|SEARCH_PATH|SQL_SAFE_UPDATES|CLIENT_\w+)\b.*"
-    r"|SET\s+(\w+_TIMEOUT|CHECK_FUNCTION_BODIES|XMLOPTION|ROW_SECURITY|DEFAULT_TABLE\w+)\b.*"
-    r"|SET\s+STANDARD_CONFORMING_STRINGS\s*=\s*ON|SELECT\s+(PG_CATALOG\.)?SET_CONFIG\('SEARCH_PATH'[^()]*\)"
-    r"|(PRAGMA\s+FOREIGN_KEYS|SET\s+FOREIGN_KEY_CHECKS)\s*=\s*(ON|1|TRUE))"
-)
-_LOOKING = (
-    rf"SHOW\s.*|(DESC|DESCRIBE)\s+{NAME}|EXPLAIN\s+(ANALYZE\s+|QUERY\s+PLAN\s+)?SELECT\s.*"
-    r"|PRAGMA\s+(TABLE_X?INFO|INDEX_LIST|FOREIGN_KEY_LIST)\s*\(.*\)"
-)
 _SETTING = (
-    r"(SET\s+(SESSION\s+|LOCAL\s+|GLOBAL\s+|@@(\w+\.)?)?|PRAGMA\s+)"
-    r"(SQL_\w+|LC_\w+|TIME_?\s*ZONE|DATESTYLE|INTERVALSTYLE|(FOREIGN_KEY|UNIQUE)_CHECKS|FOREIGN_KEYS|CHARACTER\w*"
+    rf"{SET}(SQL_\w+|LC_\w+|TIME_?\s*ZONE|DATESTYLE|INTERVALSTYLE|(FOREIGN_KEY|UNIQUE)_CHECKS|FOREIGN_KEYS|CHARACTER\w*"
     r"|GROUP_CONCAT_MAX_LEN|CTE_MAX_RECURSION_DEPTH|CASE_SENSITIVE_LIKE|SCHEMA|WORK_MEM|ENABLE_\w+(SCAN|JOIN))\b.*"
 )
+_ANY_SETTING = rf"(?!SET\s+(@(?!@)|CONSTRAINTS\b|AUTOCOMMIT\b)|.*\bWHERE\b){SET}\w.*"
+"""A SET with a WHERE is the stray half of an UPDATE."""
+_RENAMING = rf"(CHANGE(\s+COLUMN)?|RENAME\s+COLUMN)\s+(?P<old>{IDENTIFIER})\s+(TO\s+)?(?P<new>{IDENTIFIER}).*"
 _BRACKETS = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
 
 
@@ -44,7 +35,7 @@ def reread(statement: Statement, dialect: str) -> list[exp.Expr]:
     A statement that is still opaque comes back as a `Command`, named for its first word.
     """
     tree, text = statement.tree, statement.text
-    if isinstance(tree, exp.Query | exp.DML) and not _match(_IDLE, text):
+    if isinstance(tree, exp.Query | exp.DML) and not _match(PREAMBLE, text):
         return [as_assignment(tree) or tree if dialect == "mysql" else tree]
     if isinstance(tree, exp.Command):
         text = f"{tree.name} {tree.text('expression').strip()}"
@@ -56,14 +47,18 @@ def reread(statement: Statement, dialect: str) -> list[exp.Expr]:
 
 def reread_authored(statement: Statement, dialect: str) -> list[exp.Expr]:
     """For a schema or its rows. Such scripts open with the server's settings, which are passed over."""
-    return [] if _match(_SETTING, statement.text) else reread(statement, dialect)
+    return (
+        []
+        if _match(_SETTING if dialect == dialects.NATIVE else _ANY_SETTING, statement.text)
+        else reread(statement, dialect)
+    )
 
 
 def _steps(tree: exp.Expr, text: str, dialect: str) -> Iterator[exp.Expr]:
     if _is_idle(text, dialect):
         return
     if found := _match(rf"(ALTER\s+TABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?{NAME})\s+(.*)", text):
-        yield from (step for action in _listed(found[2], dialect) for step in _altered(found[1], action, dialect))
+        yield from (step for action in _actions(found[2], dialect) for step in _altered(found[1], action, dialect))
     elif found := _match(r"RENAME\s+TABLE\s+(.*)", text):
         pairs = (re.sub(r"(?i)\sTO\s", " RENAME TO ", pair, count=1) for pair in _listed(found[1], dialect))
         yield from (_tree(f"ALTER TABLE {pair}", dialect) for pair in pairs)
@@ -88,9 +83,9 @@ def _steps(tree: exp.Expr, text: str, dialect: str) -> Iterator[exp.Expr]:
 
 def _is_idle(text: str, dialect: str) -> bool:
     """A setting of the real server may be part of a right answer, but would change what other statements mean."""
-    if _match(_IDLE, text) or (dialect != dialects.NATIVE and _match(_LOOKING, text)):
+    if _match(PREAMBLE, text) or (dialect != dialects.NATIVE and _match(CHORES, text)):
         return True
-    if dialect != dialects.NATIVE and _match(_SETTING, text):
+    if dialect != dialects.NATIVE and _match(_ANY_SETTING, text):
         raise unsupported(f'"{text[:40]}"')
     return False
 
@@ -114,6 +109,23 @@ def _said_plainly(text: str) -> str | None:
         return f"CREATE {replacing} VIEW {name} {columns} AS {recursion}"
     found = _match(rf"ALTER\s+SEQUENCE\s+({NAME})\s+RESTART\s+(?:WITH\s+)?(-?\d+)", text)
     return f"SELECT setval({exp.Literal.string(found[1]).sql()}, {found[2]}, false)" if found else None
+
+
+def _actions(text: str, dialect: str) -> list[str]:
+    """Of an ALTER TABLE. MySQL renames all columns at once, so one whose name is taken first moves out of the way.
+
+    >>> _actions("CHANGE a b INT, CHANGE b a INT", "mysql")
+    ['RENAME COLUMN b TO `packcore 1`', 'CHANGE a b INT', 'CHANGE `packcore 1` a INT']
+    """
+    actions = list(_listed(text, dialect))
+    moves, rest, taken = [], list(actions), set[str]()
+    for number, action in enumerate(actions if dialect == "mysql" else ()):
+        if found := _match(_RENAMING, action):
+            if found["old"].strip("`").lower() in taken:
+                moves.append(f"RENAME COLUMN {found['old']} TO `packcore {number}`")
+                rest[number] = f"{action[: found.start('old')]}`packcore {number}`{action[found.end('old') :]}"
+            taken.add(found["new"].strip("`").lower())
+    return moves + rest
 
 
 def _altered(head: str, action: str, dialect: str) -> Iterator[exp.Expr]:

@@ -74,11 +74,12 @@ class Script:
 
     def __init__(self, text: str, dialect: str, limits: Limits | None = None) -> None:
         statements = parse(text, dialect, limits)
-        self.steps: list[ScriptStep] = []
-        path: search_path.Path = ()
-        for statement in statements:
-            path = own if (own := search_path.set_by(statement.text, dialect)) is not None else path
-            self.steps += [ScriptStep(statement, tree, path, {}) for tree in _trees(statement, dialect)]
+        paths = search_path.in_force((statement.text for statement in statements), dialect)
+        self.steps = [
+            ScriptStep(statement, tree, path, {})
+            for statement, path in zip(statements, paths, strict=True)
+            for tree in _trees(statement, dialect)
+        ]
         self._numbers_lines = len(statements) > 1
 
     @property

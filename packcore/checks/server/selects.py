@@ -1,5 +1,6 @@
 """A select task on the server: the answer beside the reference, on one database after another."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from packcore.checks.cardinality import wrong_count
@@ -26,6 +27,8 @@ from packcore.pack.materialization import Check, Params, Variant
 from packcore.verdict import Rejected, Verdict
 
 Expectation = tuple[Dataset, Result]
+
+_CHANGE = re.compile(r"(?i)INSERT|UPDATE|DELETE|MERGE|TRUNCATE")
 
 
 class SelectHearing:
@@ -93,7 +96,11 @@ def failure(dataset: Dataset, mismatch: Mismatch, form: Form, schema: Schema) ->
 def outcome_of(statements: Sequence[RawStatement], dataset: Dataset, room: Room) -> Outcome:
     """The one query's. Views and the like that come with it are made first."""
     queries = [statement.text for statement in statements if statement.purpose == Purpose.QUERY]
-    if not queries or any(statement.purpose == Purpose.WRITE for statement in statements):
+    writes = [statement.text for statement in statements if statement.purpose == Purpose.WRITE]
+    may_be_scratch_work = any(statement.purpose == Purpose.DEFINITION for statement in statements)
+    if queries and writes and (may_be_scratch_work or not any(map(_CHANGE.match, writes))):
+        raise Rejected(Verdict.UNSUPPORTED, f'packcore cannot run "{writes[0][:40]}" along with a query.')
+    if not queries or writes:
         raise Rejected(Verdict.ERROR, "This task takes a SELECT query, and one that changes nothing.")
     if len(queries) > 1:
         raise Rejected(Verdict.UNSUPPORTED, f"It holds {len(queries)} queries, and which one is the answer is unclear.")

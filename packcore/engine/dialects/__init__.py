@@ -11,7 +11,7 @@ from sqlglot import Dialect, ErrorLevel, exp
 from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import Token
 
-from packcore.engine.dialects import mysql, postgres, sqlite, statements, syntax
+from packcore.engine.dialects import keywords, mysql, postgres, sqlite, statements, syntax
 from packcore.engine.dialects.grouping import lower_picks
 from packcore.engine.dialects.laziness import SEVERAL_ROWS
 from packcore.engine.dialects.queries import query
@@ -40,6 +40,7 @@ def read(tokens: list[Token], text: str, dialect: str) -> list[exp.Expr]:
     if dialect not in _RULES:
         return [tree for tree in parser.parse(tokens, text) if tree]
     rules = _RULES[dialect]
+    tokens = keywords.with_names(tokens, text, dialect)
     syntax.require_well_formed(tokens, text, rules)
     trees = parse_verbatim(parser, rules.respelt(tokens), text, rules.structured)
     return list(map(mysql.spelling.without_databases, trees)) if rules is mysql.RULES else trees

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from packcore.engine.as_typed import as_sql
+from packcore.engine.housekeeping import CHORES, PREAMBLE
 from packcore.engine.lexing import code_of, split
 from packcore.verdict import Rejected, Verdict
 
@@ -36,6 +37,7 @@ _OPENINGS = {
     Purpose.DROP: r"DROP",
     Purpose.CONTROL: r"BEGIN|START|COMMIT|END|ROLLBACK|ABORT|SAVEPOINT|RELEASE",
 }
+_NEVER_SENT = r"(SET(?![^;]*\bWHERE\b)|PREPARE(?!\s+TRANSACTION)|EXECUTE|DECLARE|FETCH|MOVE|CLOSE|EXPLAIN|CLUSTER)\b"
 _CLOCK = re.compile(
     r"(?<![\w.$])(?:(?P<call>now|(?:transaction|statement|clock)_timestamp)\s*\(\s*\)|(?P<age>age)\s*\("
     r"|(?P<word>current_(?:date|timestamp|time)|local(?:timestamp|time))\b(?:\s*\(\s*\d\s*\))?)",
@@ -83,8 +85,10 @@ def _statement(text: str, is_trusted: bool) -> RawStatement:
     for purpose, opening in _OPENINGS.items():
         if re.match(rf"({opening})(?!(?<=\w)[\w$])", code, re.IGNORECASE):
             return RawStatement(text, purpose)
-    if is_trusted:
+    if is_trusted or re.fullmatch(f"{PREAMBLE}|{CHORES}", code, re.IGNORECASE | re.DOTALL):
         return RawStatement(text, Purpose.IDLE)
+    if re.match(_NEVER_SENT, code, re.IGNORECASE):
+        raise Rejected(Verdict.UNSUPPORTED, f'It may be valid, but packcore sends no "{text[:40]}" to the server.')
     raise Rejected(Verdict.ERROR, f'"{" ".join(text.split())[:40]}" is not a statement that an answer may have.')
 
 
