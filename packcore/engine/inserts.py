@@ -14,6 +14,9 @@ from packcore.engine.row_links import RowId, row_links
 from packcore.engine.schema import Column, ForeignKey, Schema, Table
 from packcore.pack.sweep import Database, Row
 
+_BYTE = r"\\x([0-9A-F]{2})"
+"""In DuckDB's text of a blob."""
+
 
 def inserts_of(database: Database, schema: Schema) -> str:
     """Parents come before their children. Where rows refer to each other in a circle, an UPDATE closes it."""
@@ -98,6 +101,8 @@ def _literal(column: Column, cell: str | None, dialect: str) -> str:
         return cell.upper()
     if column.declared.is_type(*exp.DataType.NUMERIC_TYPES) and re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", cell):
         return cell
+    if dialect == "sqlite" and column.storage_type == "BLOB":  # there a text would stay a text
+        return f"X'{re.sub(_BYTE, lambda found: chr(int(found[1], 16)), cell).encode('latin-1').hex()}'"
     if dialect == "postgres" and column.declared.is_type(exp.DType.ARRAY):
         cell = re.sub(r"'((?:[^'\\]|\\.)*)'|\[|\]", _in_braces, cell)
     return _quoted(cell, dialect)

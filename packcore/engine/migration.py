@@ -1,6 +1,8 @@
 """One step of DDL on a database that has rows: the new schema, and the rows carried over into it."""
 
+from dataclasses import replace
 from functools import cached_property
+from itertools import count
 
 from sqlglot import exp
 
@@ -8,11 +10,11 @@ from packcore.engine import ddl, dialects
 from packcore.engine.ddl.create import is_temporary, is_wanted, resolve_keys
 from packcore.engine.ddl.lookup import mentioned, names_in, table_in
 from packcore.engine.dialects.refusals import invalid, unsupported
-from packcore.engine.schema import Column, Table, key_of
+from packcore.engine.schema import SPARES_OLD_ROWS, Column, Schema, Table, key_of
 from packcore.engine.writes.counters import counter_calls, next_values
 from packcore.engine.writes.draft import ANY_TEXT, Draft
 from packcore.engine.writes.integrity import write
-from packcore.engine.writes.reading import Reading, assigned, is_text, table_for
+from packcore.engine.writes.reading import Reading, assigned, is_text, selecting, table_for
 from packcore.pack.sweep import Database, Row
 
 
@@ -23,6 +25,7 @@ class Migration:
         self.tree, self.old = tree, draft.schema
         self.schema = self.old.copy()
         self._filling: Reading | None = None
+        self._filled: list[Column] = []
         if isinstance(tree, exp.Create) and tree.kind == "TABLE" and tree.expression:
             self._create_as(tree, draft)
         else:
@@ -31,6 +34,7 @@ class Migration:
         if self.old.dialect == "sqlite" and not parents <= self.schema.tables.keys():
             raise unsupported("a foreign key to a table that is yet to be created")
         resolve_keys(self.schema)
+        self._part_counters()
         self._try_out(draft)
 
     def run(self, draft: Draft) -> Draft:
@@ -39,11 +43,8 @@ class Migration:
         after = self._draft(draft, kept)
         if table := self._table:
             rows = self._rows(table, draft, after)
-            if self.tree.args.get("not_valid"):
-                after.rows[table.key] = rows
-            else:
-                after.rows[table.key] = []
-                write(after, table, added=rows)
+            after.rows[table.key] = []
+            write(after, self._for_old_rows or table, added=rows)
         if self.schema.counters.keys() != self.old.counters.keys():
             fresh = next_values(self.schema, after.rows)
             after.counters.values = {name: after.counters.values.get(name, value) for name, value in fresh.items()}
@@ -66,6 +67,33 @@ class Migration:
         return None
 
     @cached_property
+    def _for_old_rows(self) -> Table | None:
+        """That table without its NOT VALID constraints, if it has any."""
+        if (table := self._table) is None:
+            return None
+        checks = [check for check in table.checks if not check.meta.get(SPARES_OLD_ROWS)]
+        keys = [key for key in table.foreign_keys if not key.spares_old_rows]
+        is_whole = len(checks) + len(keys) == len(table.checks) + len(table.foreign_keys)
+        return None if is_whole else replace(table, checks=checks, foreign_keys=keys)
+
+    def _part_counters(self) -> None:
+        """A new identity gets a counter of its own, though a renamed table or the model of a LIKE has its name."""
+        if (table := self._table) is None:
+            return
+        is_copy = self.old.dialect == "postgres" and self.tree.find(exp.LikeProperty)
+        neighbours = [other for other in self.schema.tables.values() if other.namespace == table.namespace]
+        old = [column.counter for column in self._source.stored] if self._source else []
+        for column in table.stored:
+            counter = column.counter
+            is_new = column.is_identity and not any(counter is other for other in old)
+            if counter and is_new and not (is_copy and column.is_serial):  # that one goes on with the model's sequence
+                others = (one.counter for other in neighbours for one in other.stored if one is not column)
+                if counter.name in (other.name for other in others if other):
+                    stem = f"{table.reference.name}_{column.name}_seq".lower()
+                    names = (f"{stem}{number or ''}" for number in count())
+                    column.counter = replace(counter, name=next(n for n in names if n not in self.schema.counters))
+
+    @cached_property
     def _origins(self) -> dict[str, exp.Expr]:
         """What each column of the changed table is made from, unless it is new."""
         columns = self._source.stored if self._source else []
@@ -81,7 +109,10 @@ class Migration:
 
     def _rows(self, table: Table, before: Draft, after: Draft) -> list[Row]:
         if self._filling:
-            return before.read(self._filling)
+            rows = before.read(self._filling)
+            given = {column.name: [row[place] for row in rows] for place, column in enumerate(self._filled)}
+            cells = (given.get(one.name) or self._unfilled(one, table, len(rows), after) for one in table.stored)
+            return list(zip(*cells, strict=True))
         if not self._source:
             return []
         rows = before.before.get(self._source.key, [])
@@ -90,9 +121,7 @@ class Migration:
     def _cells(self, column: Column, table: Table, rows: list[Row], before: Draft, after: Draft) -> list[str | None]:
         origin, source = self._origins.get(column.name), self._source
         if origin is None or source is None:
-            if column.not_null and not column.default and not column.counter and self.old.dialect == "mysql":
-                return [after.value(_zero(column), column)] * len(rows)
-            return after.defaults(column, table, len(rows))
+            return self._unfilled(column, table, len(rows), after)
         old = source.columns.get(origin.name.lower()) if isinstance(origin, exp.Column) else None
         if old and old.storage == column.storage:
             (position,) = source.positions((old.name,))
@@ -102,6 +131,11 @@ class Migration:
         converted = before.over(rows, source, [assigned(origin, column, self.old)], [column])
         return [cell for (cell,) in converted]
 
+    def _unfilled(self, column: Column, table: Table, rows: int, after: Draft) -> list[str | None]:
+        if column.not_null and not column.default and not column.counter and self.old.dialect == "mysql":
+            return [after.value(_zero(column), column)] * rows
+        return after.defaults(column, table, rows)
+
     @property
     def _has_using(self) -> bool:
         return any(action.args.get("using") for action in self.tree.find_all(exp.AlterColumn))
@@ -110,7 +144,8 @@ class Migration:
         if not is_wanted(tree, self.old):
             return
         query = tree.expression.unnest()
-        names = [column.name for column in tree.this.expressions]
+        has_definitions = self.old.dialect == "mysql" and tree.this.expressions
+        names = [] if has_definitions else [column.name for column in tree.this.expressions]
         table = table_for(table_in(tree.this), draft.shape(Reading(query, self.old)), names)
         table.is_temporary = is_temporary(tree)
         sources = [self.old.tables[key] for key in self.old.tables_read(query)]
@@ -122,9 +157,15 @@ class Migration:
             twins = (other.columns[column.name] for other in sources if column.name in other.columns)
             if twin := next((twin for twin in twins if _engine_type(twin) == _engine_type(column)), None):
                 column.declared, column.storage = twin.declared, twin.storage
-        self.schema.tables[table.key] = table
+        self._filled = table.stored
+        if has_definitions:
+            ddl.apply(_defining(tree, table.stored), self.schema)
+            self._filled = [self.schema.tables[table.key].columns[column.name] for column in table.stored]
+            query = _assigning(query, self._filled, self.old)
+        else:
+            self.schema.tables[table.key] = table
         has_rows = not any(option.args.get("no") for option in tree.find_all(exp.WithDataProperty))
-        self._filling = Reading(query, self.old, table.stored) if has_rows else None
+        self._filling = Reading(query, self.old, self._filled) if has_rows else None
 
     def _try_out(self, draft: Draft) -> None:
         """What a server would refuse when the statement is run, and not when a row first meets it."""
@@ -148,6 +189,26 @@ class Migration:
         return Draft(self.schema, rows, like.bench, like.counters, like.seeds, like.most_rows)
 
 
+def _defining(tree: exp.Create, selected: list[Column]) -> exp.Create:
+    """MySQL's CREATE TABLE (definitions) SELECT as a plain one: the columns that are only defined, then the query's."""
+    plain = tree.copy()
+    plain.set("expression", None)
+    parts = plain.this.expressions
+    defined = {part.name.lower(): part for part in parts if isinstance(part, exp.ColumnDef)}
+    last = [
+        defined.get(column.name) or exp.ColumnDef(this=column.identifier.copy(), kind=column.declared.copy())
+        for column in selected
+    ]
+    plain.this.set("expressions", [*(part for part in parts if not any(part is one for one in last)), *last])
+    return plain
+
+
+def _assigning(query: exp.Expr, columns: list[Column], schema: Schema) -> exp.Expr:
+    """The query's values, converted as these columns would store them."""
+    values = (assigned(exp.column(column.identifier), column, schema) for column in columns)
+    return selecting(values).from_(exp.Subquery(this=query.copy(), alias=exp.TableAlias(this=exp.to_identifier("q"))))
+
+
 def _engine_type(column: Column) -> exp.DType:
     """Without its sizes."""
     type: exp.DType = exp.DataType.build(column.storage_type, "duckdb", udt=True).this
@@ -156,6 +217,10 @@ def _engine_type(column: Column) -> exp.DType:
 
 def _zero(column: Column) -> exp.Expr:
     """What MySQL gives the existing rows in a new NOT NULL column that has no default."""
+    if column.declared.is_type(exp.DType.ENUM):
+        return exp.Literal.string(column.declared.expressions[0].name)
+    if column.declared.is_type(exp.DType.TIME):
+        return exp.Literal.string("00:00:00")
     if not is_text(column) and not column.declared.is_type(*exp.DataType.NUMERIC_TYPES, exp.DType.BOOLEAN):
         return exp.null()
     return exp.Literal.string("") if is_text(column) else exp.Literal.number(0)

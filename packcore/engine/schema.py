@@ -11,6 +11,7 @@ from enum import StrEnum
 from sqlglot import exp
 
 DEFAULT_NAMESPACES = ("", "main", "public")
+SPARES_OLD_ROWS = "spares old rows"
 
 
 def quoted(name: str) -> str:
@@ -70,6 +71,7 @@ class Column:
     is_identity: bool = False
     is_always_generated: bool = False
     """An identity that an INSERT must ask to override."""
+    is_serial: bool = False
     computed: exp.Expr | None = None
     counter: Counter | None = None
     """What numbers its rows: an identity's own counter, or the sequence that is its default."""
@@ -124,6 +126,8 @@ class ForeignKey:
     on_update: str = "NO ACTION"
     name: str = ""
     deferral: Deferral = Deferral.NEVER
+    spares_old_rows: bool = False
+    """NOT VALID. A CHECK has this in its `meta`."""
 
 
 @dataclass(frozen=True)
@@ -145,6 +149,8 @@ class Index:
     is_primary: bool = False
     descending: tuple[bool, ...] = ()
     nulls_collide: bool = False
+    is_constraint: bool = True
+    """False if CREATE INDEX made it."""
     deferral: Deferral = Deferral.NEVER
 
     @property
@@ -233,6 +239,8 @@ class Schema:
     invariants: list[exp.Query] = field(default_factory=list)
     domains: dict[str, exp.ColumnDef] = field(default_factory=dict)
     """Each as the definition of a column named "value"."""
+    spellings: frozenset[str] = frozenset()
+    """In PostgreSQL, each name in the DDL so far, in the case that the server keeps it in."""
 
     def copy(self) -> "Schema":
         """One that DDL may change."""

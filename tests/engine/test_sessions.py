@@ -47,7 +47,12 @@ def test_a_script_does_what_its_dialect_would(case):
 
 @pytest.mark.parametrize(
     ("dialect", "type", "value"),
-    [("postgres", "TEXT[]", "ARRAY['a, b', 'c']"), ("postgres", "INT[]", "ARRAY[1, NULL]"), ("mysql", "BIT(1)", "1")],
+    [
+        ("sqlite", "BLOB", "X'615C7827FF00'"),
+        ("postgres", "TEXT[]", "ARRAY['a, b', 'c']"),
+        ("postgres", "INT[]", "ARRAY[1, NULL]"),
+        ("mysql", "BIT(1)", "1"),
+    ],
 )
 def test_rows_that_are_written_out_load_back(dialect, type, value):
     schema = schema_of(Domain(description="", ddl=f"CREATE TABLE t (a {type})", dialect=dialect))

@@ -1,8 +1,8 @@
 """The ways in which a dml or ddl answer can be meant. It is judged in the one that comes nearest to the reference.
 
-The engine passes over a search path, takes a few rare names of types at face value, and runs an ALTER's actions in
-their written order. Stored packs hold what the author's SQL comes to in that way. So an answer may be right as a server
-reads it, or as its reference was read.
+The engine passes over a search path, takes a few rare names of types at face value, starts a counter without regard to
+its bounds, and runs an ALTER's actions in their written order. Stored packs hold what the author's SQL comes to in that
+way. So an answer may be right as a server reads it, or as its reference was read.
 """
 
 import re
@@ -16,29 +16,32 @@ from packcore.engine import search_path
 from packcore.engine.dialects.postgres.types import with_plain_types
 from packcore.engine.lexing import code_of
 from packcore.engine.limits import Limits
-from packcore.engine.schema import Schema
+from packcore.engine.schema import Schema, counter_of
 from packcore.engine.session import Script
 from packcore.verdict import Rejected
 
 _MYSQL_TYPES = {"REAL": "DOUBLE", "INT8": "BIGINT", "LONG": "MEDIUMTEXT"}
 """Reserved words, which sqlglot reads as the types that they are in other dialects."""
 _MYSQL_TYPE = re.compile(rf"(?i)\b({'|'.join(_MYSQL_TYPES)})\b")
+_COUNTER_OPTIONS = (exp.SequenceProperties, exp.GeneratedAsIdentityColumnConstraint)
 
 
 def interpretations(text: str, schema: Schema, reference: Script | None, limits: Limits) -> list[Script]:
     """The server's comes first. Most answers have only one."""
     written = Script(text, schema.dialect, limits)
-    wordings = [*_as_served(written, text, schema.dialect, limits), written]
+    wordings = [*as_served(written, text, schema.dialect, limits), written]
     return [script for wording in wordings for script in _placings(wording, schema, reference)]
 
 
-def _as_served(written: Script, text: str, dialect: str, limits: Limits) -> Iterator[Script]:
+def as_served(written: Script, text: str, dialect: str, limits: Limits | None = None) -> Iterator[Script]:
+    """The script as the server reads it, if that is another."""
     if dialect == "postgres":
-        yield from _if_other(written, list(map(with_plain_types, _in_passes(written))))
+        yield from _if_other(written, [_with_starts(with_plain_types(tree)) for tree in _in_passes(written)])
     elif dialect == "mysql":
         plain = _with_mysql_types(text)
         with suppress(Rejected):
-            yield from _if_other(written, _in_passes(written if plain == text else Script(plain, dialect, limits)))
+            trees = _in_passes(written if plain == text else Script(plain, dialect, limits))
+            yield from _if_other(written, list(map(_without_serials, trees)))
 
 
 def _with_mysql_types(text: str) -> str:
@@ -47,8 +50,29 @@ def _with_mysql_types(text: str) -> str:
     return text
 
 
+def _without_serials(tree: exp.Expr) -> exp.Expr:
+    """MySQL's SERIAL is BIGINT UNSIGNED NOT NULL AUTO_INCREMENT UNIQUE."""
+    tree = tree.copy() if tree.find(exp.ColumnDef) else tree
+    for column in tree.find_all(exp.ColumnDef):
+        if column.kind and column.kind.this == exp.DType.SERIAL:
+            column.set("kind", exp.DataType(this=exp.DType.UBIGINT))
+            for kind in (exp.AutoIncrementColumnConstraint(), exp.UniqueColumnConstraint()):
+                column.append("constraints", exp.ColumnConstraint(kind=kind))
+    return tree
+
+
+def _with_starts(tree: exp.Expr) -> exp.Expr:
+    """Without a START, a counter starts at the bound that it counts away from."""
+    tree = tree.copy() if tree.find(*_COUNTER_OPTIONS) else tree
+    for options in tree.find_all(*_COUNTER_OPTIONS):
+        bound = options.args.get("minvalue" if counter_of("", options).step > 0 else "maxvalue")
+        if bound and not options.args.get("start"):
+            options.set("start", bound.copy())
+    return tree
+
+
 def _in_passes(script: Script) -> list[exp.Expr]:
-    """In one ALTER TABLE, a server first drops, then changes types, then adds columns, and then does the rest."""
+    """In one ALTER TABLE, a server first drops, then changes columns, then adds some, and then does the rest."""
     statements = groupby(script.steps, lambda step: id(step.statement))
     return [tree for _, steps in statements for tree in sorted((step.tree for step in steps), key=_pass_of)]
 
@@ -61,8 +85,12 @@ def _pass_of(tree: exp.Expr) -> int:
             return 0
         case [exp.AlterColumn() as action] if action.args.get("dtype"):
             return 2
-        case [exp.ColumnDef() | exp.ModifyColumn() | exp.RenameColumn()]:
+        case [exp.ModifyColumn() | exp.RenameColumn() as action] if not action.find(exp.ColumnPosition):
+            return 2
+        case [exp.ColumnDef() | exp.ModifyColumn()]:
             return 3
+        case [exp.AlterRename()]:
+            return 5
     return 4
 
 

@@ -1,5 +1,6 @@
 """Applies a dml or ddl task's checks to one answer after another, in a worker."""
 
+from contextlib import suppress
 from functools import cached_property
 
 from packcore.checks.constructs import breaches
@@ -7,7 +8,7 @@ from packcore.checks.counterexamples import counterexample
 from packcore.checks.effects.comparing import over_variants, terms_of
 from packcore.checks.effects.exercise import Exercise, Shortfall, Venue, does_nothing
 from packcore.checks.effects.explaining import Explainer
-from packcore.checks.effects.interpretations import interpretations
+from packcore.checks.effects.interpretations import as_served, interpretations
 from packcore.checks.effects.recording import recorded_goal
 from packcore.checks.effects.views import ViewSweep, new_views
 from packcore.checks.exam import Exam
@@ -29,13 +30,13 @@ _SEALED_BENCHES = 15
 
 
 class EffectJudge:
-    def __init__(self, exam: Exam) -> None:
+    def __init__(self, exam: Exam, reference: Script | None = None) -> None:
         self.exam, self.materialization = exam, exam.generated.materialization
         self.schema = schema_of(exam.domain)
         self.params, self.form = terms_of(exam)
         setup, listed = self._script(self.materialization.setup_sql), self.params.tables or ()
         self.exercise = Exercise(self.materialization.kind, self.schema, setup, listed, self.form.precision)
-        self.reference = self._script(self.materialization.solution_sql)
+        self.reference = reference or self._script(self.materialization.solution_sql)
         named = [variant for variant in self.materialization.variants if variant.kind != SWEEP]
         self.venues = {variant.id: self._venue(variant, number) for number, variant in enumerate(named)}
         self.sample = self.venues[self.materialization.sample.id]
@@ -43,6 +44,22 @@ class EffectJudge:
 
     def findings(self, request: Request, plain_only: bool) -> Findings:
         """Each check's finding is the same whichever others are asked for with it."""
+        found = self._findings(request, plain_only)
+        if any(finding.verdict != Verdict.PASSED for finding in found.values()) and self._served:
+            second = self._served._findings(request, plain_only)
+            found |= {name: one for name, one in second.items() if one.verdict == Verdict.PASSED}
+        return found
+
+    @cached_property
+    def _served(self) -> "EffectJudge | None":
+        """A judge by the reference as a server reads it, if that is not as it was recorded."""
+        text = self.materialization.solution_sql or ""
+        for reference in as_served(self.reference, text, self.schema.dialect) if self.reference else ():
+            with suppress(Rejected):
+                return EffectJudge(self.exam, reference)
+        return None
+
+    def _findings(self, request: Request, plain_only: bool) -> Findings:
         limits = self.exam.limits
         with watchdog.cpu_limit(limits.total_cpu_seconds), watchdog.memory_limit(limits.memory_mb):
             try:

@@ -8,6 +8,7 @@ from sqlglot import exp
 from packcore.engine.ddl.alter import alter
 from packcore.engine.ddl.create import create, resolve_keys
 from packcore.engine.ddl.drop import drop
+from packcore.engine.dialects.rules import folded_as_postgres
 from packcore.engine.parsing import parse
 from packcore.engine.rereading import reread_authored
 from packcore.engine.schema import Schema
@@ -40,6 +41,8 @@ def _read(ddl: str, dialect: str, now: datetime, collation: str | None) -> Schem
 
 def apply(statement: exp.Expr, schema: Schema) -> None:
     """A foreign key may name a table that is yet to come, so call `resolve_keys` afterwards."""
+    if schema.dialect == "postgres":
+        schema.spellings |= set(map(folded_as_postgres, statement.find_all(exp.Identifier)))
     match statement:
         case exp.Create():
             create(statement, schema)

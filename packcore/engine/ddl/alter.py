@@ -6,10 +6,10 @@ from sqlglot import exp
 
 from packcore.engine.ddl.dependents import follow_rename, keep_columns
 from packcore.engine.ddl.drop import drop_part
-from packcore.engine.ddl.lookup import column_in, excerpt, existing
+from packcore.engine.ddl.lookup import column_in, excerpt, existing, is_namesake, taken
 from packcore.engine.ddl.parts import add, constraint_names, renamed, set_default, set_identity, set_type
 from packcore.engine.dialects.refusals import invalid, unsupported
-from packcore.engine.schema import Column, Schema, Table, View, key_of
+from packcore.engine.schema import SPARES_OLD_ROWS, Column, Schema, Table, View, key_of
 
 
 def alter(statement: exp.Alter, schema: Schema) -> None:
@@ -39,7 +39,7 @@ def _alter_table(action: exp.Expr, table: Table, schema: Schema) -> None:
         case exp.ColumnDef():
             _add_column(action, table, schema)
         case exp.AddConstraint():
-            add(action, table, schema)
+            _add_constraint(action, table, schema)
         case exp.Drop():
             drop_part(action, table, schema)
         case exp.DropPrimaryKey():
@@ -58,8 +58,18 @@ def _alter_table(action: exp.Expr, table: Table, schema: Schema) -> None:
             raise unsupported(excerpt(action, schema))
 
 
+def _add_constraint(action: exp.AddConstraint, table: Table, schema: Schema) -> None:
+    checks, keys = len(table.checks), len(table.foreign_keys)
+    add(action, table, schema)
+    if action.parent and action.parent.args.get("not_valid"):
+        table.foreign_keys[keys:] = [replace(key, spares_old_rows=True) for key in table.foreign_keys[keys:]]
+        for check in table.checks[checks:]:
+            check.meta[SPARES_OLD_ROWS] = True
+
+
 def _add_column(definition: exp.ColumnDef, table: Table, schema: Schema) -> None:
-    if definition.args.get("exists") and definition.name.lower() in table.columns:
+    earlier = table.columns.get(definition.name.lower())
+    if definition.args.get("exists") and earlier and is_namesake(earlier.identifier, definition.this, schema):
         return
     if schema.dialect in ("postgres", "mysql"):
         keep_columns(table, schema)
@@ -104,7 +114,7 @@ def _place(definition: exp.ColumnDef, table: Table, order: list[str]) -> None:
 def _rename_column(column: Column, identifier: exp.Identifier, table: Table, schema: Schema) -> None:
     old, new = column.name, identifier.name.lower()
     if new != old and new in table.columns:
-        raise invalid(f'The table "{table.key}" already has a column named "{new}".')
+        raise taken(new, f'The table "{table.key}" already has a column named "{new}".', schema)
 
     def names(columns: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(new if name == old else name for name in columns)
@@ -134,7 +144,7 @@ def _rename_relation(relation: Table | View, name: exp.Table, schema: Schema) ->
     reference.set("this", name.this.copy())
     old, new = relation.key, key_of(reference)
     if new != old and new in schema.tables.keys() | schema.views.keys():
-        raise invalid(f'There already is a table or a view named "{new}".')
+        raise taken(name.name, f'There already is a table or a view named "{new}".', schema)
     follow_rename(relation, reference, schema)
     if isinstance(relation, View):
         schema.views[old] = replace(relation, reference=reference)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from packcore.engine.ddl.lookup import excerpt, existing, names_in, table_in
+from packcore.engine.ddl.lookup import excerpt, existing, is_namesake, names_in, table_in, taken
 from packcore.engine.ddl.parts import add, add_index, index_on
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rules import folded_as_postgres
@@ -37,6 +37,9 @@ def is_wanted(statement: exp.Create, schema: Schema) -> bool:
     """False if IF NOT EXISTS leaves an earlier table or view of that name in place."""
     key = key_of(table_in(statement.this))
     same, other = (schema.views, schema.tables) if statement.kind == "VIEW" else (schema.tables, schema.views)
+    earlier = same.get(key) or other.get(key)
+    if earlier and not is_namesake(earlier.reference.this, table_in(statement.this).this, schema):
+        raise unsupported(f'two names that are both "{key}" in lower case')
     if key not in other and (key not in same or statement.args.get("replace")):
         return True
     if statement.args.get("exists"):
@@ -91,12 +94,18 @@ def _create_index(statement: exp.Create, schema: Schema) -> None:
     rivals = (
         [table] if schema.dialect == "mysql" else [t for t in schema.tables.values() if t.namespace == table.namespace]
     )
-    if written.name and any(index.name == written.name.lower() for rival in rivals for index in rival.indexes):
+    name = written.name.lower()
+    for rival in rivals if schema.dialect == "sqlite" else ():  # a constraint's name is no index's there
+        rival.set_indexes(
+            replace(one, name=f"sqlite_autoindex_{name}") if one.is_constraint and one.name == name else one
+            for one in rival.indexes
+        )
+    if name and any(index.name == name for rival in rivals for index in rival.indexes):
         if statement.args.get("exists"):
             return
-        raise invalid(f'There already is an index named "{written.name}".')
+        raise taken(name, f'There already is an index named "{written.name}".', schema)
     where = parameters.args.get("where")
-    index = index_on(written.name, parameters.args["columns"], table)
+    index = replace(index_on(written.name, parameters.args["columns"], table), is_constraint=False)
     add_index(replace(index, where=where and where.this, is_unique=bool(statement.args.get("unique"))), table, schema)
 
 
@@ -105,7 +114,7 @@ def _create_sequence(statement: exp.Create, schema: Schema) -> None:
     if name in schema.counters and not statement.args.get("replace"):
         if statement.args.get("exists"):
             return
-        raise invalid(f'The sequence "{name}" is created twice. Keep one.')
+        raise taken(name, f'The sequence "{name}" is created twice. Keep one.', schema)
     schema.sequences = [*(other for other in schema.sequences if sequence_key(other.this.name) != name), statement]
 
 

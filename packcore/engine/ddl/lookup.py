@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from sqlglot import exp
 
 from packcore.engine.dialects.refusals import invalid, unsupported
+from packcore.engine.dialects.rules import folded_as_postgres
 from packcore.engine.schema import Column, Schema, Table, View, key_of
 from packcore.faults import suggestion
+from packcore.verdict import Rejected
 
 
 def excerpt(tree: exp.Expr, schema: Schema) -> str:
@@ -28,6 +30,17 @@ def existing(reference: exp.Table, schema: Schema) -> Table:
     if table is None:
         raise invalid(f'There is no table "{key_of(reference)}". {suggestion(reference.name, schema.tables)}')
     return table
+
+
+def taken(name: str, problem: str, schema: Schema) -> Rejected:
+    """The verdict on a name that is in use. We know names in lower case, but to PostgreSQL "Total" is not total."""
+    spellings = sorted(f'"{one}"' for one in schema.spellings if one.lower() == name.lower())
+    return unsupported(f"both {' and '.join(spellings)} as names") if len(spellings) > 1 else invalid(problem)
+
+
+def is_namesake(one: exp.Identifier, other: exp.Identifier, schema: Schema) -> bool:
+    """Of two that are the same in lower case."""
+    return schema.dialect != "postgres" or folded_as_postgres(one) == folded_as_postgres(other)
 
 
 def column_in(table: Table, name: str) -> Column:

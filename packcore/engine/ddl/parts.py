@@ -8,7 +8,7 @@ from itertools import count
 from sqlglot import exp
 
 from packcore.engine import dialects
-from packcore.engine.ddl.lookup import column_in, excerpt, existing, mentioned, names_in, table_in
+from packcore.engine.ddl.lookup import column_in, excerpt, existing, mentioned, names_in, table_in, taken
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.schema import Column, Deferral, ForeignKey, Index, Schema, Table, counter_of, key_of, sequence_key
 
@@ -68,7 +68,7 @@ def index_on(name: str, written: Sequence[exp.Expr], table: Table) -> Index:
 def add_index(index: Index, table: Table, schema: Schema) -> None:
     first = next((column.name.lower() for key in index.keys for column in key.find_all(exp.Column)), "")
     stem = f"{table.reference.name}_{'_'.join(index.columns) or first}_{'key' if index.is_unique else 'idx'}"
-    name = _named(index.name, first if schema.dialect == "mysql" else stem, table, is_index=True)
+    name = _named(index.name, first if schema.dialect == "mysql" else stem, table, schema, is_index=True)
     table.set_indexes([*table.indexes, replace(index, name=name)])
 
 
@@ -117,14 +117,16 @@ def _add_column(definition: exp.ColumnDef | exp.Identifier, table: Table, schema
     written = written or exp.DataType.build("TEXT")
     if domain := schema.domains.get(_own_type(written)):
         written = domain.args["kind"]
-        constraints = [*(renamed(rule, "value", identifier) for rule in domain.constraints), *constraints]
+        rules = [renamed(rule, "value", identifier) for rule in domain.constraints]
+        constraints = [*(rule.args.get("kind") or rule for rule in rules), *constraints]  # their names are the domain's
     column = Column(identifier, written, "")
     set_type(column, written, schema)
     if column.name in table.columns:
-        raise invalid(f'The table "{table.key}" has two columns named "{column.name}". Rename one.')
+        raise taken(column.name, f'The table "{table.key}" has two columns named "{column.name}". Rename one.', schema)
     table.columns[column.name] = column
     if written.this in _SERIALS:
         set_identity(column, table)
+        column.is_serial = True
     for constraint in constraints:
         name = constraint.name.lower() if isinstance(constraint, exp.ColumnConstraint) else ""
         if not isinstance(constraint, exp.ColumnConstraint) or constraint.args.get("kind"):
@@ -168,7 +170,8 @@ def _add_check(condition: exp.Expr, table: Table, schema: Schema, name: str) -> 
     columns = mentioned(condition)
     stem = "_".join([table.reference.name, *(columns if len(columns) == 1 else ()), "check"])
     check = condition.copy()
-    check.meta["name"] = _named(name, f"{table.reference.name}_chk_" if schema.dialect == "mysql" else stem, table)
+    stem = f"{table.reference.name}_chk_" if schema.dialect == "mysql" else stem
+    check.meta["name"] = _named(name, stem, table, schema)
     table.checks.append(check)
 
 
@@ -185,7 +188,7 @@ def _add_foreign_key(columns: tuple[str, ...], part: exp.Expr, table: Table, sch
             tuple(target.name.lower() for target in reference.this.expressions),
             actions.get("DELETE", ForeignKey.on_delete),
             actions.get("UPDATE", ForeignKey.on_update),
-            _named(name, f"{table.reference.name}_{stem}", table),
+            _named(name, f"{table.reference.name}_{stem}", table, schema),
             _deferral(reference),
         )
     )
@@ -217,13 +220,14 @@ def renamed(tree: exp.Expr, old: str, new: exp.Identifier) -> exp.Expr:
     )
 
 
-def _named(given: str, stem: str, table: Table, is_index: bool = False) -> str:
+def _named(given: str, stem: str, table: Table, schema: Schema, is_index: bool = False) -> str:
     """The name that was given, or the one that the dialect would make up, since DROP CONSTRAINT may use it."""
-    taken = constraint_names(table)
     if given and given.lower() in (index_names(table) if is_index else rule_names(table)):
-        raise invalid(f'The table "{table.key}" already has a constraint or an index named "{given}".')
+        if schema.dialect != "sqlite":  # there a constraint's name is only a remark
+            raise taken(given, f'The table "{table.key}" already has a constraint or an index named "{given}".', schema)
+        given = ""
     numbered = (f"{stem}{number or ''}".lower() for number in count(stem.endswith("_")))
-    return given.lower() or next(name for name in numbered if name not in taken)
+    return given.lower() or next(name for name in numbered if name not in constraint_names(table))
 
 
 def _keys(names: tuple[str, ...], table: Table) -> tuple[exp.Expr, ...]:

@@ -66,7 +66,9 @@ def table_for(reference: exp.Table, shape: Result, names: Sequence[str] = ()) ->
     """A table that can hold a query's result."""
     table = Table(reference)
     for name, type in zip([*names, *shape.columns[len(names) :]], shape.types, strict=False):
-        if name.lower() in table.columns:
+        if earlier := table.columns.get(name.lower()):
+            if earlier.identifier.name != name:
+                raise unsupported(f'both "{earlier.identifier.name}" and "{name}" as names')
             raise invalid(f'"{table.key}" would have two columns named "{name}". Give one another name.')
         storage = "INTEGER" if type == '"NULL"' else type
         declared = exp.DataType.build(storage, dialects.NATIVE, udt=True)

@@ -8,6 +8,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 _OWN_DATABASES = ("information_schema", "performance_schema", "mysql")
 _PRIORITIES = ("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED")
+_ENDS_A_HEAD = (TokenType.R_PAREN, TokenType.VALUES, TokenType.SELECT, TokenType.WITH, TokenType.SET)
 
 
 def without_databases(tree: exp.Expr) -> exp.Expr:
@@ -19,7 +20,7 @@ def without_databases(tree: exp.Expr) -> exp.Expr:
 
 
 def respelt(tokens: list[Token]) -> list[Token]:
-    return _without_delete_stars(_without_priorities(_with_unsigned_doubles(tokens)))
+    return _with_bare_columns(_without_delete_stars(_without_priorities(_with_unsigned_doubles(tokens))))
 
 
 def _with_unsigned_doubles(tokens: list[Token]) -> list[Token]:
@@ -50,3 +51,14 @@ def _without_delete_stars(tokens: list[Token]) -> list[Token]:
     head = list(takewhile(lambda token: token.token_type != TokenType.FROM, tokens))
     stars = {place for place, token in enumerate(head) if token.token_type == TokenType.STAR}
     return [token for place, token in enumerate(tokens) if place not in stars and place + 1 not in stars]
+
+
+def _with_bare_columns(tokens: list[Token]) -> list[Token]:
+    """`INSERT INTO emp (emp.name)` means `INSERT INTO emp (name)`."""
+    if tokens[0].token_type != TokenType.INSERT:
+        return tokens
+    head = takewhile(lambda token: token.token_type not in _ENDS_A_HEAD, tokens)
+    kinds = [token.token_type for token in head]
+    first = kinds.index(TokenType.L_PAREN) if TokenType.L_PAREN in kinds else len(kinds)
+    dots = {place for place in range(first, len(kinds)) if kinds[place] == TokenType.DOT}
+    return [token for place, token in enumerate(tokens) if place not in dots and place + 1 not in dots]

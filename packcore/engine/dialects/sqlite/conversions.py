@@ -21,6 +21,7 @@ from packcore.engine.dialects.values import (
     NULL,
     NUMBERS,
     OPAQUE,
+    OTHER,
     TEXT,
     TEXTS,
     Kind,
@@ -250,4 +251,8 @@ def _cast(node: exp.Cast, scope: Scope) -> Value:
     return Value(cast.node, (TEXT if kind == Kind.TEXT else cast.type)._replace(affinity=kind))
 
 
-HANDLERS: dict[type[exp.Expr], Handler] = {exp.Cast: _cast, exp.Collate: _collate}
+def _blob(node: exp.HexString, scope: Scope) -> Value:
+    return Value(nodes.call("unhex", nodes.string(node.name)), OTHER)
+
+
+HANDLERS: dict[type[exp.Expr], Handler] = {exp.Cast: _cast, exp.Collate: _collate, exp.HexString: _blob}
