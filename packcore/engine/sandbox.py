@@ -1,7 +1,7 @@
 """One database of a pack, and the plain run: the meaning of every verdict."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import duckdb
 from sqlglot import exp
@@ -92,19 +92,22 @@ class Instance:
     @contextmanager
     def _read_only(self) -> Iterator[None]:
         """The transaction stays open for the next query, unless this one fails."""
-        if not self._is_reading:
-            self._db.execute("BEGIN TRANSACTION READ ONLY")
-            self._is_reading = True
         try:
+            if not self._is_reading:
+                self._is_reading = True
+                self._db.execute("BEGIN TRANSACTION READ ONLY")
             yield
         except BaseException:
             self._stop_reading()
             raise
 
     def _stop_reading(self) -> None:
-        if self._is_reading:
-            self._db.execute("ROLLBACK")
-            self._is_reading = False
+        while self._is_reading:
+            # An interrupt that was meant for a query can fall on this, before or after it takes effect.
+            with suppress(duckdb.InterruptException):
+                with suppress(duckdb.TransactionException):
+                    self._db.execute("ROLLBACK")
+                self._is_reading = False
 
     @contextmanager
     def _guarded(self, cpu_seconds: float) -> Iterator[None]:

@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
@@ -38,27 +39,33 @@ class Worker:
     def __init__(self, setup: Callable[[], object] = int) -> None:
         self._setup = setup
         self._pool: ProcessPool | None = None
+        self._last: Future[Any] | None = None
 
     def start(self) -> "ProcessPool":
         from pebble import CONSTS, ProcessPool
 
-        if self._pool is None or not self._pool.active:
+        if self._pool and (not self._pool.active or self._has_died()):
+            # The dead process may hold the lock of its pool's pipe. And this may be one of that pool's own threads.
+            threading.Thread(target=_close, args=[self._pool], daemon=False).start()
+            self._pool = None
+        if self._pool is None:
             tune_allocator()
             CONSTS.sleep_unit = _POLL_SECONDS
             # Always spawn: a DuckDB connection inherited through a fork hangs.
             context: Any = multiprocessing.get_context("spawn")
             self._pool = ProcessPool(1, initializer=_begin, initargs=[self._setup], context=context)
-            self._pool.schedule(int)
+            self._last = None
+            self._pool.active  # noqa: B018 - asking starts it
         return self._pool
 
     def submit(self, job: Callable[[], T]) -> Future[T]:
         """Never raises: what keeps the job from starting is its outcome."""
         try:
-            return self.start().schedule(job)
+            self._last = self.start().schedule(job)
         except (OSError, RuntimeError) as error:
-            failed: Future[T] = Future()
-            failed.set_exception(BrokenProcessPool(error))
-            return failed
+            self._last = Future()
+            self._last.set_exception(BrokenProcessPool(error))
+        return self._last
 
     def stop(self) -> None:
         if self._pool:
@@ -66,8 +73,12 @@ class Worker:
 
     def close(self) -> None:
         if self._pool:
-            self.stop()
-            self._pool.join()
+            _close(self._pool)
+
+    def _has_died(self) -> bool:
+        from pebble import ProcessExpired
+
+        return bool(self._last and self._last.done() and isinstance(self._last.exception(), ProcessExpired))
 
 
 def outcome(future: Future[T]) -> T:
@@ -86,6 +97,11 @@ def outcome(future: Future[T]) -> T:
 def tune_allocator() -> None:
     """For processes yet to start. Planning a query frees thousands of small blocks, and glibc keeps 7 of a size."""
     os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.tcache_count=1000")
+
+
+def _close(pool: "ProcessPool") -> None:
+    pool.stop()  # type: ignore[no-untyped-call]
+    pool.join()
 
 
 def _begin(setup: Callable[[], object]) -> None:

@@ -1,6 +1,7 @@
 """Which worker gets which job. A job waits for a file, so that the test decides what is running."""
 
 import os
+import threading
 import time
 from functools import partial
 
@@ -57,3 +58,17 @@ def test_a_job_that_kills_its_worker_costs_no_other_job():
     with pytest.raises(Rejected, match="exit code 7"):
         outcome(deadly)
     assert outcome(waiting) == 32
+
+
+def test_deaths_leave_no_threads_behind():
+    crew = Crew(1)
+    crew.submit("a", int).result(timeout=120)
+    before = set(threading.enumerate())
+    for _ in range(4):
+        with pytest.raises(Rejected):
+            outcome(crew.submit("a", partial(os._exit, 7)))
+    crew.submit("a", int).result(timeout=120)
+    for thread in threading.enumerate():
+        if thread not in before and not thread.daemon:
+            thread.join(120)
+    assert threading.active_count() <= len(before)
