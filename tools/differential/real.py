@@ -46,29 +46,29 @@ class MariaDB:
     errors = pymysql.Error
 
     def __init__(self, stack):
-        socket = stack.enter_context(mariadb_server())
-        connection = pymysql.connect(unix_socket=socket, user="root", client_flag=CLIENT.MULTI_STATEMENTS)
-        self.cursor, self.ddl = stack.enter_context(connection).cursor(), None
-        self._run(
-            "SET collation_connection = utf8mb4_general_nopad_ci, max_statement_time = 10, "
-            "sql_mode = 'STRICT_TRANS_TABLES,IGNORE_SPACE'"
-        )
+        self.socket, self.ddl = stack.enter_context(mariadb_server()), None
 
     def rows(self, case):
-        if case.ddl != self.ddl or "AUTO_INCREMENT" in case.ddl.upper():  # a rollback leaves its counter
-            self._run(f"DROP DATABASE IF EXISTS cases; CREATE DATABASE cases; USE cases; {case.ddl}")
-            self.ddl = case.ddl
-        try:
-            self._run(f"BEGIN; {case.data}")
-            return self._run(case.sql)
-        finally:
-            self._run("ROLLBACK")
+        """Each case has a connection of its own, since it may change the session's settings."""
+        connection = pymysql.connect(unix_socket=self.socket, user="root", client_flag=CLIENT.MULTI_STATEMENTS)
+        with connection, connection.cursor() as cursor:
+            self._run(
+                cursor,
+                "SET collation_connection = utf8mb4_general_nopad_ci, max_statement_time = 10, "
+                "sql_mode = 'STRICT_TRANS_TABLES,IGNORE_SPACE'",
+            )
+            if case.ddl != self.ddl or "AUTO_INCREMENT" in case.ddl.upper():  # a rollback leaves its counter
+                self._run(cursor, f"DROP DATABASE IF EXISTS cases; CREATE DATABASE cases; USE cases; {case.ddl}")
+                self.ddl = case.ddl
+            self._run(cursor, f"USE cases; BEGIN; {case.data}")
+            return self._run(cursor, case.sql)
 
-    def _run(self, script):
-        self.cursor.execute(script.strip())
-        rows = self.cursor.fetchall()
-        while self.cursor.nextset():
-            rows = self.cursor.fetchall()
+    @staticmethod
+    def _run(cursor, script):
+        cursor.execute(script.strip())
+        rows = cursor.fetchall()
+        while cursor.nextset():
+            rows = cursor.fetchall()
         return rows
 
 
