@@ -17,7 +17,7 @@ from packcore.engine.dialects.laziness import SEVERAL_ROWS
 from packcore.engine.dialects.queries import query
 from packcore.engine.dialects.refusals import DOUBTS, FAILS, invalid, unsupported
 from packcore.engine.dialects.rows import Place
-from packcore.engine.dialects.scope import Scope
+from packcore.engine.dialects.scope import LABEL, Scope
 from packcore.engine.dialects.values import declaration
 from packcore.engine.dialects.verbatim import parse_verbatim
 from packcore.engine.schema import DEFAULT_NAMESPACES, Schema
@@ -137,7 +137,7 @@ def rejection(error: duckdb.Error, schema: Schema) -> Rejected:
             return known
     if schema.dialect == NATIVE and isinstance(error, _INVALID):
         return Rejected(Verdict.ERROR, message)
-    return Rejected(Verdict.UNSUPPORTED, f"It may be valid, but DuckDB cannot run it. {message}")
+    return Rejected(Verdict.UNSUPPORTED, f"It may be valid, but DuckDB cannot run it. {LABEL.sub('…', message)}")
 
 
 def _known_data_error(message: str, schema: Schema) -> Rejected | None:

@@ -13,7 +13,7 @@ from packcore.engine.dialects import nodes
 from packcore.engine.dialects.aggregates import BLOCK
 from packcore.engine.dialects.arithmetic import TEXT_OF
 from packcore.engine.dialects.refusals import invalid, unsupported
-from packcore.engine.dialects.scope import Scope, Source
+from packcore.engine.dialects.scope import LABEL, Scope, Source
 
 SETS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
 _ROW_ORDER = "row order"
@@ -39,7 +39,7 @@ def settle_ungrouped(select: exp.Select, keys: list[exp.Expr], scope: Scope) -> 
             if column not in known:
                 known.add(column.copy())
                 group.append("expressions", column.copy())
-        elif scope.rules.name == "postgres":
+        elif scope.rules.name == "postgres" and not _is_in_repeated_key(column, keys, always):
             name = f"{scope.written_name(column.table)}.{scope.written_name(column.name)}".lstrip(".")
             raise invalid(f'The column "{name}" must appear in GROUP BY or be used in an aggregate function.')
         else:
@@ -68,6 +68,21 @@ def _ungrouped(clause: exp.Expr, keys: set[exp.Expr], scope: Scope) -> Iterator[
             stack.extend(node.iter_expressions())
         elif scope.owns(node):
             yield node
+
+
+def _is_in_repeated_key(column: exp.Column, keys: list[exp.Expr], always: list[exp.Expr]) -> bool:
+    """A key with a subquery has other labels each time that it is written. Any row of the group gives its value."""
+    spelt = {_unlabelled(key) for key in keys if key.find(exp.Select)}
+    holder: exp.Expr | None = column
+    while spelt and holder and _unlabelled(holder) not in spelt:
+        holder = holder.parent
+    if spelt and holder and len(always) < len(keys):
+        raise unsupported("a subquery in a key of ROLLUP, CUBE or GROUPING SETS")
+    return bool(spelt and holder)
+
+
+def _unlabelled(node: exp.Expr) -> str:
+    return LABEL.sub("", (node.unnest() if isinstance(node, exp.Paren) else node).sql())
 
 
 def _is_keyed(source: Source, keys: list[exp.Expr]) -> bool:

@@ -5,6 +5,7 @@ DuckDB's own, more forgiving rules for names never come into play. Labels are nu
 only in the aliases that they coin become one query, and are judged once.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -20,6 +21,9 @@ from packcore.engine.dialects.values import Type, Value
 from packcore.engine.schema import Schema, Table
 from packcore.faults import suggestion
 from packcore.verdict import Rejected
+
+LABEL = re.compile(r'"#\d+"')
+"""In DuckDB's text."""
 
 
 class Field(NamedTuple):

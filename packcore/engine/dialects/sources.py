@@ -9,8 +9,8 @@ from packcore.engine.dialects.expressions import compared
 from packcore.engine.dialects.refusals import invalid, unsupported
 from packcore.engine.dialects.rows import Place, Rows
 from packcore.engine.dialects.scope import Field, Named, Scope, Source, Visible
-from packcore.engine.dialects.values import BIGINT
-from packcore.engine.schema import DEFAULT_NAMESPACES, Table, View
+from packcore.engine.dialects.values import BIGINT, Kind, Type
+from packcore.engine.schema import DEFAULT_NAMESPACES, Column, Table, View
 from packcore.faults import suggestion
 from packcore.verdict import Rejected
 
@@ -54,9 +54,15 @@ def stored(reference: exp.Table, scope: Scope) -> Table | View:
 def table_fields(table: Table, scope: Scope) -> list[Field]:
     rules = scope.rules
     return [
-        Field(rules.folded(column.identifier), column.identifier.name, rules.type_of(column.declared))
+        Field(rules.folded(column.identifier), column.identifier.name, _type_of(column, scope))
         for column in table.columns.values()
     ]
+
+
+def _type_of(column: Column, scope: Scope) -> Type:
+    type = scope.rules.type_of(column.declared)
+    is_told = scope.rules.name == "sqlite" and type.kind == Kind.TEXT
+    return type._replace(is_caseless="NOCASE" in column.storage) if is_told else type
 
 
 def table_node(relation: Table | View, reference: exp.Table) -> exp.Table:

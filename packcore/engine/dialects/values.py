@@ -57,6 +57,8 @@ class Type(NamedTuple):
     """False for a number that the dialect may print with other trailing zeros than DuckDB."""
     affinity: Kind | None = None
     """In SQLite, what a column turns the other side of a comparison into."""
+    is_caseless: bool | None = None
+    """In SQLite, whether a table's column of text ignores case."""
     storage: str = ""
     """What tells one enum, or one of the other types, from the next: how DuckDB holds it."""
     labels: tuple[str, ...] = ()

@@ -145,7 +145,12 @@ def comparable(values: list[Value]) -> list[exp.Expr]:
         is_read = any(side.type.affinity not in (None, Kind.TEXT) for side in (left, right))
         return [_rank(side, is_read) for side in (left, right)]
     texts = [as_text(side).node for side in (left, right)]
-    return list(map(lowered, texts)) if any(text.meta_get(_FOLDED) for text in texts) else texts
+    if any(text.meta_get(_FOLDED) for text in texts):
+        return list(map(lowered, texts))
+    # Of two columns, the left one's collation counts. DuckDB would take the only one that is declared.
+    if isinstance(left.node, exp.Column) and left.type.is_caseless is False and right.type.is_caseless:
+        return [nodes.binary(exp.Collate, text, exp.var("C")) for text in texts]
+    return texts
 
 
 def _under(value: Value, other: Kind | None) -> Value:
