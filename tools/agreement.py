@@ -7,9 +7,9 @@ import argparse
 from pathlib import Path
 from random import Random
 
-from packcore.checks.judge import Judge
-from packcore.checks.screen import Screen
-from packcore.checks.trials import ManyDatabases
+from packcore.checks.selects.judge import Judge
+from packcore.checks.selects.screen import Screen
+from packcore.checks.selects.trials import ManyDatabases
 from packcore.engine.batch import Batch
 from packcore.engine.query import prepare
 from packcore.files import Source

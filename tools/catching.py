@@ -31,7 +31,7 @@ from packcore.checks.diff import diff
 from packcore.checks.exam import Exam, mark_texts
 from packcore.checks.finding import most_telling, overall
 from packcore.checks.normalize import Form
-from packcore.checks.ranked import Ranked
+from packcore.checks.selects.ranked import Ranked
 from packcore.engine.ddl import schema_of
 from packcore.engine.limits import Limits
 from packcore.engine.loading import loaded

@@ -6,9 +6,9 @@ from functools import cached_property
 from sqlglot import exp
 
 from packcore.checks.exam import Exam
-from packcore.checks.fairness import Question
 from packcore.checks.finding import Findings
 from packcore.checks.marking import Request
+from packcore.checks.selects.fairness import Question
 from packcore.engine import watchdog
 from packcore.engine.ddl import schema_of
 from packcore.engine.inserts import inserts_of

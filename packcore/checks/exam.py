@@ -60,7 +60,7 @@ class Exam:
             from packcore.checks.effects.judge import EffectJudge
 
             return EffectJudge(self)
-        from packcore.checks.judge import Judge
+        from packcore.checks.selects.judge import Judge
 
         return Judge(self.prepared)
 

@@ -13,7 +13,7 @@ from packcore.engine.workers import Workers
 from packcore.verdict import Rejected, Verdict
 
 if TYPE_CHECKING:
-    from packcore.checks.causes import Cause
+    from packcore.checks.selects.causes import Cause
 
 _ANSWERS_A_JOB = 250
 _SUSPECT_SHARE = 0.9
@@ -92,8 +92,8 @@ def _conducts(exam: Exam, texts: list[str], workers: Workers) -> dict[str, _Cond
 
 def _watch(exam: Exam, texts: Sequence[str]) -> dict[str, _Conduct]:
     """The job itself. The engine is imported only in workers."""
-    from packcore.checks.causes import Causes
-    from packcore.checks.judge import Judge
+    from packcore.checks.selects.causes import Causes
+    from packcore.checks.selects.judge import Judge
     from packcore.engine.ddl.lookup import mentioned
 
     judge = Judge(exam.prepared)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from packcore.checks.effects import recording
 from packcore.checks.effects.judge import EffectJudge
 from packcore.checks.exam import Exam
-from packcore.checks.expected import record
-from packcore.checks.judge import form_of
-from packcore.checks.ranked import Ranked
+from packcore.checks.selects.expected import record
+from packcore.checks.selects.judge import form_of
+from packcore.checks.selects.ranked import Ranked
 from packcore.engine.ddl import schema_of
 from packcore.engine.loading import loaded
 from packcore.engine.query import prepare

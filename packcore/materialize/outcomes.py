@@ -6,10 +6,10 @@ from dataclasses import replace
 from packcore.checks.effects.judge import EffectJudge
 from packcore.checks.effects.recording import is_readable, recorded_goal
 from packcore.checks.exam import Exam
-from packcore.checks.expected import matches
-from packcore.checks.judge import form_of
 from packcore.checks.normalize import Form, normalize
-from packcore.checks.ranked import Ranked
+from packcore.checks.selects.expected import matches
+from packcore.checks.selects.judge import form_of
+from packcore.checks.selects.ranked import Ranked
 from packcore.digest import digest
 from packcore.engine.batch import Batch
 from packcore.engine.ddl import schema_of

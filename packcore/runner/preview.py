@@ -6,7 +6,7 @@ from packcore.checks.diff import diff
 from packcore.checks.finding import Finding, Table
 from packcore.checks.grids import Comparison, compared, grid
 from packcore.checks.normalize import Form
-from packcore.checks.trials import recorded_result
+from packcore.checks.selects.trials import recorded_result
 from packcore.engine import watchdog
 from packcore.engine.limits import Limits
 from packcore.engine.query import prepare

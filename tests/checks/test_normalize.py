@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from packcore.checks.diff import diff, may_differ
-from packcore.checks.expected import matches, record
 from packcore.checks.normalize import Form, normalize
+from packcore.checks.selects.expected import matches, record
 from packcore.engine.result import Result
 from packcore.pack.materialization import Expected
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from packcore.checks.diff import diff
 from packcore.checks.normalize import Form
-from packcore.checks.ranked import Ranked
+from packcore.checks.selects.ranked import Ranked
 from packcore.engine.batch import Batch, scratch
 from packcore.engine.ddl import schema_of
 from packcore.engine.limits import Limits

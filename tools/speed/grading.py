@@ -10,7 +10,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 
-from packcore.checks.judge import form_of
+from packcore.checks.selects.judge import form_of
 from packcore.engine.ddl import schema_of
 from packcore.engine.query import prepare
 from packcore.engine.worker import tune_allocator

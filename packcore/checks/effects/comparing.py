@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from packcore.checks.exam import Exam
 from packcore.checks.finding import Finding
-from packcore.checks.judge import form_of
 from packcore.checks.normalize import Form
+from packcore.checks.selects.judge import form_of
 from packcore.pack.materialization import Check, Params, Variant
 from packcore.verdict import Verdict
 

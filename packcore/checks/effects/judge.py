@@ -4,7 +4,6 @@ from contextlib import suppress
 from functools import cached_property
 
 from packcore.checks.constructs import breaches
-from packcore.checks.counterexamples import counterexample
 from packcore.checks.effects.comparing import over_variants, terms_of
 from packcore.checks.effects.exercise import Exercise, Shortfall, Venue, does_nothing
 from packcore.checks.effects.explaining import Explainer
@@ -14,6 +13,7 @@ from packcore.checks.effects.views import ViewSweep, new_views
 from packcore.checks.exam import Exam
 from packcore.checks.finding import Finding, Findings
 from packcore.checks.marking import Request
+from packcore.checks.selects.counterexamples import counterexample
 from packcore.engine import watchdog
 from packcore.engine.batch import scratch
 from packcore.engine.bench import bench

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from packcore.checks.mismatch import Mismatch
 from packcore.checks.normalize import Form
-from packcore.checks.ranked import Ranked
-from packcore.checks.screen import Screen
+from packcore.checks.selects.mismatch import Mismatch
+from packcore.checks.selects.ranked import Ranked
+from packcore.checks.selects.screen import Screen
 from packcore.engine.batch import Batch, scratch
 from packcore.engine.limits import Limits
 from packcore.engine.query import query_of

@@ -13,8 +13,8 @@ from packcore.checks.effects.snapshot import Snapshot, snapshot_of
 from packcore.checks.effects.structure import differences
 from packcore.checks.exam import Exam
 from packcore.checks.finding import Finding
-from packcore.checks.mismatch import Mismatch
 from packcore.checks.normalize import normal_row
+from packcore.checks.selects.mismatch import Mismatch
 from packcore.checks.server.datasets import Dataset, datasets_of
 from packcore.checks.server.selects import Expectation, compared, failure, outcome_of
 from packcore.engine.bench import bench

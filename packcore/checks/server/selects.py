@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from packcore.checks.cardinality import wrong_count
-from packcore.checks.columns import wrong_columns
-from packcore.checks.counterexamples import counterexample
 from packcore.checks.diff import diff
 from packcore.checks.exam import Exam
 from packcore.checks.finding import Finding
-from packcore.checks.judge import form_of
-from packcore.checks.mismatch import Mismatch
 from packcore.checks.normalize import Form
-from packcore.checks.ranked import Ranked
+from packcore.checks.selects.cardinality import wrong_count
+from packcore.checks.selects.columns import wrong_columns
+from packcore.checks.selects.counterexamples import counterexample
+from packcore.checks.selects.judge import form_of
+from packcore.checks.selects.mismatch import Mismatch
+from packcore.checks.selects.ranked import Ranked
 from packcore.checks.server.datasets import Dataset, datasets_of
 from packcore.engine.batch import Batch, scratch
 from packcore.engine.inserts import inserts_of

@@ -6,8 +6,8 @@ from itertools import islice
 from sqlglot import exp
 
 from packcore.checks.effects.views import as_query, new_views
-from packcore.checks.fairness import Question
 from packcore.checks.normalize import Form
+from packcore.checks.selects.fairness import Question
 from packcore.engine.legality import rules_of
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.result import Result

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from packcore.checks.fairness import ON_A_TIE, Question
+from packcore.checks.selects.fairness import ON_A_TIE, Question
 from packcore.engine.schema import Schema
 from packcore.materialize.selects.search import Sweep
 from packcore.materialize.sources import table_of

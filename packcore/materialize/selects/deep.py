@@ -6,12 +6,12 @@ from random import Random
 
 from sqlglot import exp
 
-from packcore.checks.counterexamples import Shrinker, counterexample
-from packcore.checks.fairness import Question
 from packcore.checks.finding import Counterexample
-from packcore.checks.mismatch import Mismatch
-from packcore.checks.ranked import Ranked
-from packcore.checks.screen import Screen
+from packcore.checks.selects.counterexamples import Shrinker, counterexample
+from packcore.checks.selects.fairness import Question
+from packcore.checks.selects.mismatch import Mismatch
+from packcore.checks.selects.ranked import Ranked
+from packcore.checks.selects.screen import Screen
 from packcore.engine.batch import Batch, scratch
 from packcore.engine.inserts import inserts_of
 from packcore.engine.query import Query, prepare

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from packcore.checks.ranked import Ranked
+from packcore.checks.selects.ranked import Ranked
 from packcore.engine.batch import scratch
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.result import Result

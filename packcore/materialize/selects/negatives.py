@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import zip_longest
 
-from packcore.checks.fairness import Question
-from packcore.checks.ranked import Ranked
+from packcore.checks.selects.fairness import Question
+from packcore.checks.selects.ranked import Ranked
 from packcore.engine.batch import scratch
 from packcore.engine.query import prepare
 from packcore.materialize.mutants import mutants

@@ -1,10 +1,10 @@
 """Reads a task's solutions, and says which of them do not run."""
 
-from packcore.checks.columns import wrong_columns
 from packcore.checks.constructs import breaches
-from packcore.checks.fairness import Question
 from packcore.checks.normalize import Form
-from packcore.checks.ranked import Ranked
+from packcore.checks.selects.columns import wrong_columns
+from packcore.checks.selects.fairness import Question
+from packcore.checks.selects.ranked import Ranked
 from packcore.engine.batch import scratch
 from packcore.engine.limits import AUTHOR_LIMITS
 from packcore.engine.query import Query, prepare

@@ -8,8 +8,8 @@ from random import Random
 
 from sqlglot import exp
 
-from packcore.checks.fairness import Question, tells_apart
-from packcore.checks.ranked import Ranked
+from packcore.checks.selects.fairness import Question, tells_apart
+from packcore.checks.selects.ranked import Ranked
 from packcore.engine.batch import Batch
 from packcore.engine.result import Result
 from packcore.materialize.drawing.nursery import Nursery

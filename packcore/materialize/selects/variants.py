@@ -6,8 +6,8 @@ from random import Random
 from sqlglot import exp
 
 from packcore.checks.diff import diff
-from packcore.checks.expected import record
-from packcore.checks.fairness import Question
+from packcore.checks.selects.expected import record
+from packcore.checks.selects.fairness import Question
 from packcore.engine.batch import Batch, scratch
 from packcore.engine.inserts import inserts_of
 from packcore.engine.limits import AUTHOR_LIMITS

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
 from packcore.checks.normalize import Form, normalize
-from packcore.checks.ranked import Ranked
+from packcore.checks.selects.ranked import Ranked
 from packcore.engine.batch import Batch
 from packcore.engine.result import Result
 from packcore.engine.sandbox import Outcome

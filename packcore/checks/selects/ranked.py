@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from packcore.checks.normalize import Form
-from packcore.checks.rounding import UP, nudged
+from packcore.checks.selects.rounding import UP, nudged
 from packcore.engine.batch import Batch
 from packcore.engine.query import Query
 from packcore.engine.ranking import ranked, unranked

@@ -6,9 +6,9 @@ from functools import cached_property, partial
 from itertools import islice
 
 from packcore.checks.diff import diff, may_differ
-from packcore.checks.mismatch import Mismatch, mismatch
 from packcore.checks.normalize import Form
-from packcore.checks.ranked import Ranked
+from packcore.checks.selects.mismatch import Mismatch, mismatch
+from packcore.checks.selects.ranked import Ranked
 from packcore.engine.batch import Batch
 from packcore.engine.query import Query
 from packcore.engine.result import Result

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from packcore.checks.diff import Diff, diff
-from packcore.checks.ranked import Ranked
-from packcore.checks.rounding import UP, nudged
+from packcore.checks.selects.ranked import Ranked
+from packcore.checks.selects.rounding import UP, nudged
 from packcore.engine.query import Query
 from packcore.engine.result import Result
 from packcore.engine.sandbox import Outcome

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from packcore.checks.cardinality import wrong_count
 from packcore.checks.diff import may_differ
 from packcore.checks.normalize import Form
-from packcore.checks.ranked import Ranked
-from packcore.checks.rounding import DOWN, UP, nudged
-from packcore.checks.ties import tie_twins
+from packcore.checks.selects.cardinality import wrong_count
+from packcore.checks.selects.ranked import Ranked
+from packcore.checks.selects.rounding import DOWN, UP, nudged
+from packcore.checks.selects.ties import tie_twins
 from packcore.engine.batch import Batch, scratch
 from packcore.engine.limits import AUTHOR_LIMITS, Limits
 from packcore.engine.query import Query

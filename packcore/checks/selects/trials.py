@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Protocol
 
 from packcore.checks.diff import diff
-from packcore.checks.mismatch import Mismatch, mismatch
 from packcore.checks.normalize import Form
-from packcore.checks.ranked import Ranked
-from packcore.checks.rounding import DOWN, UP, nudged
-from packcore.checks.screen import Screen
+from packcore.checks.selects.mismatch import Mismatch, mismatch
+from packcore.checks.selects.ranked import Ranked
+from packcore.checks.selects.rounding import DOWN, UP, nudged
+from packcore.checks.selects.screen import Screen
 from packcore.engine.batch import Batch
 from packcore.engine.query import Query
 from packcore.engine.result import Result

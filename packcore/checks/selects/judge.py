@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
-from packcore.checks.admission import Admission
-from packcore.checks.behaviour import Observer
-from packcore.checks.cardinality import wrong_count
-from packcore.checks.columns import wrong_columns
 from packcore.checks.constructs import breaches
-from packcore.checks.counterexamples import Shrinker, counterexample
 from packcore.checks.exam import Exam
-from packcore.checks.fairness import Question
 from packcore.checks.finding import Counterexample, Finding, Findings
 from packcore.checks.marking import Request
 from packcore.checks.normalize import Form
-from packcore.checks.ranked import Ranked
-from packcore.checks.trials import Answer, Failure, ManyDatabases, OneDatabase, Recorded, Trial, recorded_result
+from packcore.checks.selects.admission import Admission
+from packcore.checks.selects.behaviour import Observer
+from packcore.checks.selects.cardinality import wrong_count
+from packcore.checks.selects.columns import wrong_columns
+from packcore.checks.selects.counterexamples import Shrinker, counterexample
+from packcore.checks.selects.fairness import Question
+from packcore.checks.selects.ranked import Ranked
+from packcore.checks.selects.trials import Answer, Failure, ManyDatabases, OneDatabase, Recorded, Trial, recorded_result
 from packcore.engine import watchdog
 from packcore.engine.batch import Batch, scratch
 from packcore.engine.ddl import schema_of

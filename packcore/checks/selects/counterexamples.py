@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from packcore.checks.fairness import Question
 from packcore.checks.finding import Counterexample, Table
-from packcore.checks.mismatch import Mismatch, mismatch
 from packcore.checks.normalize import Form
+from packcore.checks.selects.fairness import Question
+from packcore.checks.selects.mismatch import Mismatch, mismatch
 from packcore.checks.shrink import shrunk
 from packcore.engine.batch import Batch
 from packcore.engine.facts import table_named, with_facts

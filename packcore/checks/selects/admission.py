@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from packcore.checks.trials import Answer
+from packcore.checks.selects.trials import Answer
 from packcore.engine import watchdog
 from packcore.engine.query import Query, prepare
 from packcore.engine.result import Result

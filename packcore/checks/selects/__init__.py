@@ -1,0 +1,1 @@
+"""The checks of a select answer: its result on each database, beside the reference's."""
