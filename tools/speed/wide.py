@@ -25,6 +25,7 @@ def _cost(tables: int, columns: int) -> Cost:
     """The task joins five tables."""
     with tempfile.TemporaryDirectory() as scratch:
         course = Course(Path(scratch))
+        course.write("dodo.py", "from packcore.dodo import *\n")
         course.write("packs/wide/domain.json", json.dumps({"description": "Wide.", "ddl": wide_ddl(tables, columns)}))
         course.write("packs/wide/tasks.json", json.dumps([{"id": "join", "kind": "select", "statement": "Join."}]))
         course.write("packs/wide/solutions/join.sql", LONG_JOIN)
