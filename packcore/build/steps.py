@@ -18,6 +18,7 @@ from doit.exceptions import TaskFailed
 
 from packcore.build.turns import awaited, standing_aside, turn
 from packcore.build.vetting import vet_for
+from packcore.checks.marking import warm_up
 from packcore.depot.custody import distrust
 from packcore.depot.passport import Kind
 from packcore.depot.store import Depot, Entry, open_depot
@@ -172,7 +173,7 @@ class Collect(Step):
 
         def notice(homework: Homework) -> None:
             if not collection.is_known(depot, self.pack, homework):
-                self.course.workers.crew.start()
+                self.course.workers.crew.start(warm_up)
 
         with turn, suppress(*TROUBLE), open_depot(self.course.root) as depot:
             require_approval(self.pack)

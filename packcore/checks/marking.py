@@ -86,6 +86,14 @@ def judge_all(exam: Markable, requests: Sequence[Request], plain_only: bool = Fa
         return [_judged(judge, request, plain_only) for request in requests]
 
 
+def warm_up() -> None:
+    """A job for a new worker: what every judge needs first, whatever its task."""
+    from packcore.checks.selects import judge  # noqa: F401
+    from packcore.engine.guard import require_harmless
+
+    require_harmless("SELECT 1")
+
+
 def keep_judges(count: int) -> None:
     """For a worker that meets tasks in any order. A build takes one task after another, and needs only two."""
     global _judge

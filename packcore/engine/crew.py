@@ -25,11 +25,12 @@ class Crew:
         # Unlike atexit, this also runs in the child processes of `doit -n`.
         Finalize(None, self._close, exitpriority=100)
 
-    def start(self) -> None:
-        """Gets one worker ready for a job that is about to come."""
+    def start(self, warm_up: Callable[[], None]) -> None:
+        """Gets the first worker ready for a job that is about to come."""
         with self._lock:
-            for worker in self._idle[:1]:
-                worker.start()
+            if not self._subjects:
+                self._subjects[self._idle[0]] = warm_up
+                self._idle[0].submit(warm_up)
 
     def submit(self, subject: Hashable, job: Callable[[], T]) -> Future[T]:
         done: Future[T] = Future()

@@ -41,27 +41,10 @@ class Worker:
         self._pool: ProcessPool | None = None
         self._last: Future[Any] | None = None
 
-    def start(self) -> "ProcessPool":
-        from pebble import CONSTS, ProcessPool
-
-        if self._pool and (not self._pool.active or self._has_died()):
-            # The dead process may hold the lock of its pool's pipe. And this may be one of that pool's own threads.
-            threading.Thread(target=_close, args=[self._pool], daemon=False).start()
-            self._pool = None
-        if self._pool is None:
-            tune_allocator()
-            CONSTS.sleep_unit = _POLL_SECONDS
-            # Always spawn: a DuckDB connection inherited through a fork hangs.
-            context: Any = multiprocessing.get_context("spawn")
-            self._pool = ProcessPool(1, initializer=_begin, initargs=[self._setup], context=context)
-            self._last = None
-            self._pool.active  # noqa: B018 - asking starts it
-        return self._pool
-
     def submit(self, job: Callable[[], T]) -> Future[T]:
         """Never raises: what keeps the job from starting is its outcome."""
         try:
-            self._last = self.start().schedule(job)
+            self._last = self._started().schedule(job)
         except (OSError, RuntimeError) as error:
             self._last = Future()
             self._last.set_exception(BrokenProcessPool(error))
@@ -74,6 +57,21 @@ class Worker:
     def close(self) -> None:
         if self._pool:
             _close(self._pool)
+
+    def _started(self) -> "ProcessPool":
+        from pebble import CONSTS, ProcessPool
+
+        if self._pool and (not self._pool.active or self._has_died()):
+            # The dead process may hold the lock of its pool's pipe. And this may be one of that pool's own threads.
+            threading.Thread(target=_close, args=[self._pool], daemon=False).start()
+            self._pool = None
+        if self._pool is None:
+            tune_allocator()
+            CONSTS.sleep_unit = _POLL_SECONDS
+            # Always spawn: a DuckDB connection inherited through a fork hangs.
+            context: Any = multiprocessing.get_context("spawn")
+            self._pool = ProcessPool(1, initializer=_begin, initargs=[self._setup], context=context)
+        return self._pool
 
     def _has_died(self) -> bool:
         from pebble import ProcessExpired

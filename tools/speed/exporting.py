@@ -54,7 +54,7 @@ def _costs(course: Course, size: int) -> dict[str, Cost]:
 
 def _import_cost(root: Path, students: list) -> Cost:
     (root / "moodle.zip").write_bytes(submissions(students))
-    taken = cost(root, "packcore", "import", "shop", "moodle.zip", "--worksheet", "worksheet.csv")
+    taken = cost(root, "packcore", "import", "shop", "moodle.zip", "--worksheet", "worksheet.csv", "--timezone", "UTC")
     shutil.rmtree(root / "homework")
     return taken
 

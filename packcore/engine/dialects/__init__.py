@@ -5,18 +5,21 @@ type that it has there, and builds DuckDB's tree from the leaves up. Whatever it
 """
 
 import re
+from functools import cache
+from importlib import import_module
 
 import duckdb
 from sqlglot import Dialect, ErrorLevel, exp
 from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import Token
 
-from packcore.engine.dialects import keywords, mysql, postgres, sqlite, statements, syntax
+from packcore.engine.dialects import keywords, statements, syntax
 from packcore.engine.dialects.grouping import lower_picks
 from packcore.engine.dialects.laziness import SEVERAL_ROWS
 from packcore.engine.dialects.queries import query
 from packcore.engine.dialects.refusals import DOUBTS, FAILS, invalid, unsupported
 from packcore.engine.dialects.rows import Place
+from packcore.engine.dialects.rules import Rules
 from packcore.engine.dialects.scope import LABEL, Scope
 from packcore.engine.dialects.values import declaration
 from packcore.engine.dialects.verbatim import parse_verbatim
@@ -31,28 +34,28 @@ _NOT_ALLOWED = (duckdb.PermissionException, duckdb.TransactionException)
 # Translation makes decimals only of the full 38 digits, so a narrower one is a column's or a cast's.
 _TOO_BIG = re.compile(r"(Could not cast value|Casting value) .* to (type )?DECIMAL\((?!38)")
 
-_RULES = {rules.name: rules for rules in (mysql.RULES, postgres.RULES, sqlite.RULES)}
+_TRANSLATED = ("mysql", "postgres", "sqlite")
 
 
 def read(tokens: list[Token], text: str, dialect: str) -> list[exp.Expr]:
     """The tree of one statement's tokens, if it has one."""
     parser = Dialect.get_or_raise(dialect).parser()
-    if dialect not in _RULES:
+    if dialect not in _TRANSLATED:
         return [tree for tree in parser.parse(tokens, text) if tree]
-    rules = _RULES[dialect]
+    rules = _rules(dialect)
     tokens = keywords.with_names(tokens, text, dialect)
     syntax.require_well_formed(tokens, text, rules)
     trees = parse_verbatim(parser, rules.respelt(tokens), text, rules.structured)
-    return list(map(mysql.spelling.without_databases, trees)) if rules is mysql.RULES else trees
+    return list(map(rules.tidied, trees)) if rules.tidied else trees
 
 
 def translate(statement: exp.Expr, schema: Schema) -> exp.Expr:
     """A tree that means in DuckDB what `statement` means in the pack's dialect. `statement` is left as it is."""
     if schema.dialect == NATIVE:
         return statement
-    if schema.dialect not in _RULES:
+    if schema.dialect not in _TRANSLATED:
         return _without_default_namespace(statement)
-    scope = Scope(_RULES[schema.dialect], schema)
+    scope = Scope(_rules(schema.dialect), schema)
     if isinstance(statement, exp.Query | exp.Values):
         return query(statement, scope, Place.TOP).node
     if isinstance(statement, statements.CHANGES):
@@ -64,14 +67,14 @@ def translate(statement: exp.Expr, schema: Schema) -> exp.Expr:
 
 def assignment(value: exp.Expr, declared: exp.DataType, schema: Schema) -> exp.Expr:
     """A node for a tree in the pack's dialect: the value, converted as storing it in such a column would."""
-    return exp.ColumnDef(this=value.copy(), kind=declared.copy()) if schema.dialect in _RULES else value.copy()
+    return exp.ColumnDef(this=value.copy(), kind=declared.copy()) if schema.dialect in _TRANSLATED else value.copy()
 
 
 def result_types(tree: exp.Expr, schema: Schema) -> list[exp.DataType | None]:
     """The types that a table made from a query gets, where DuckDB's own do not say it all."""
-    if schema.dialect not in _RULES:
+    if schema.dialect not in _TRANSLATED:
         return []
-    fields = query(tree, Scope(_RULES[schema.dialect], schema), Place.TOP).fields
+    fields = query(tree, Scope(_rules(schema.dialect), schema), Place.TOP).fields
     return [declaration(field.type, schema.dialect) for field in fields]
 
 
@@ -87,9 +90,9 @@ def to_sql(tree: exp.Expr) -> str:
 
 def storage_type(declared: exp.DataType, schema: Schema) -> str:
     """The DuckDB type, with its collation, that holds a column of the declared type."""
-    if schema.dialect not in _RULES:
+    if schema.dialect not in _TRANSLATED:
         return declared.sql(NATIVE)
-    rules = _RULES[schema.dialect]
+    rules = _rules(schema.dialect)
     storage = rules.storage(declared)
     own = declared.parent.find(exp.CollateColumnConstraint) if isinstance(declared.parent, exp.ColumnDef) else None
     if storage != "VARCHAR":
@@ -101,14 +104,15 @@ def storage_type(declared: exp.DataType, schema: Schema) -> str:
 
 def spelt(cell: str, declared: exp.DataType, dialect: str) -> str:
     """A stored value's text, as the dialect reads it back."""
-    return postgres.constants.spelt(cell, declared) if dialect == postgres.RULES.name else cell
+    respell = _rules(dialect).cell_text if dialect in _TRANSLATED else None
+    return respell(cell, declared) if respell else cell
 
 
 def session_setup(schema: Schema) -> list[str]:
     """Settings that translated SQL relies on."""
-    if schema.dialect not in _RULES:
+    if schema.dialect not in _TRANSLATED:
         return []
-    rules = _RULES[schema.dialect]
+    rules = _rules(schema.dialect)
     collation = rules.default_collation(schema)
     return [*rules.settings, *([f"SET default_collation = '{collation}'"] if collation else [])]
 
@@ -140,6 +144,13 @@ def rejection(error: duckdb.Error, schema: Schema) -> Rejected:
     return Rejected(Verdict.UNSUPPORTED, f"It may be valid, but DuckDB cannot run it. {LABEL.sub('…', message)}")
 
 
+@cache
+def _rules(dialect: str) -> Rules:
+    """A course seldom has two dialects, so each is imported when it is first met."""
+    rules: Rules = import_module(f"{__name__}.{dialect}").RULES
+    return rules
+
+
 def _known_data_error(message: str, schema: Schema) -> Rejected | None:
     """Any other may come from the translation, so it fails nobody."""
     if FAILS in message:
@@ -150,7 +161,7 @@ def _known_data_error(message: str, schema: Schema) -> Rejected | None:
         return Rejected(Verdict.FAILED, SEVERAL_ROWS)
     if _TOO_BIG.search(message):
         return Rejected(Verdict.FAILED, "a number has more digits than its type holds")
-    for pattern, problem in _RULES[schema.dialect].failures.items() if schema.dialect in _RULES else ():
+    for pattern, problem in _rules(schema.dialect).failures.items() if schema.dialect in _TRANSLATED else ():
         if re.search(pattern, message):
             return Rejected(Verdict.FAILED, problem)
     return None

@@ -66,6 +66,10 @@ class Rules:
     """The value before an IN and those in its list, converted as they are before any two are compared."""
     respelt: Callable[[list[Token]], list[Token]] = list
     """Tokens that mean the same, in place of those that sqlglot would misread."""
+    tidied: Callable[[exp.Expr], exp.Expr] | None = None
+    """A statement without what means nothing here."""
+    cell_text: Callable[[str, exp.DataType], str] | None = None
+    """A stored value's text, where the dialect would not read DuckDB's back."""
     settings: tuple[str, ...] = ()
     """DuckDB's, which the translation relies on."""
     failures: Mapping[str, str] = field(default_factory=dict)

@@ -39,9 +39,10 @@ class TaskScorer:
 
     def score(self, student: str, versions: Sequence[Marked] | None) -> TaskScore:
         """`versions` is None if nothing was handed in, and empty if nothing was in time."""
-        if versions:
-            scores = [self._version_score(student, marked) for marked in versions]
-            score = scores[0] if len(scores) == 1 else self._best(scores)
+        if versions and len(versions) == 1:
+            score = self._version_score(student, versions[0])
+        elif versions:
+            score = self._best([self._version_score(student, marked) for marked in versions])
         else:
             message = "Nothing was handed in." if versions is None else "Nothing was handed in by the hard deadline."
             score = TaskScore(self._pack, student, self._task, Verdict.MISSING, 0, self._points, None, message)

@@ -120,11 +120,19 @@ def summary_of(depot: Depot, course: Course, standings: Standings) -> Summary:
 
 def _result_line(score: TaskScore) -> str:
     """Laid out by hand, since most of a class's lines repeat each other's parts."""
-    pack, student, task, verdict, points, max_points, checked_at, message, _ = score
+    return f'{_line_start(score.pack, score.student)}, "task": {_json(score.task)}, {_line_end(*score[3:8])}\n'
+
+
+@lru_cache(maxsize=1)
+def _line_start(pack: str, student: str) -> str:
+    return f'{{"pack": {_json(pack)}, "student": {_json(student)}'
+
+
+@lru_cache(maxsize=4096)
+def _line_end(verdict: Verdict, points: float | None, max_points: float, checked_at: int | None, message: str) -> str:
     return (
-        f'{{"pack": {_json(pack)}, "student": {_json(student)}, "task": {_json(task)}, "verdict": "{verdict}", '
-        f'"score": {_json(points)}, "max_score": {max_points}, "checked_at": {_moment(checked_at)}, '
-        f'"message": {_json(message)}}}\n'
+        f'"verdict": "{verdict}", "score": {_json(points)}, "max_score": {max_points}, '
+        f'"checked_at": {_moment(checked_at)}, "message": {_json(message)}}}'
     )
 
 

@@ -37,5 +37,6 @@ RULES = Rules(
     shown=conversions.shown,
     column_name=name_as_written("mysql"),
     respelt=spelling.respelt,
+    tidied=spelling.without_databases,
     failures={"out of range for the destination type U?INT(8|16)": "a number that is out of its column's range"},
 )

@@ -23,8 +23,6 @@ from packcore.engine.dialects.rules import Rules
 from packcore.engine.dialects.scope import Scope
 from packcore.engine.dialects.values import Value
 
-__all__ = ["RULES", "constants"]
-
 
 def _call(node: exp.Anonymous, scope: Scope) -> Value:
     """A few calls have an argument that is not a value."""
@@ -56,6 +54,7 @@ RULES = Rules(
     column_name=naming.column_name,
     listed=conversions.listed,
     respelt=spelling.respelt,
+    cell_text=constants.spelt,
     settings=("SET ieee_floating_point_ops = false",),
     failures={
         "Division by zero": "division by zero",
