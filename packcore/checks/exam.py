@@ -13,6 +13,7 @@ from packcore.engine.workers import Workers
 from packcore.extras import require_extra
 from packcore.pack.domain import Domain
 from packcore.pack.generated import Generated
+from packcore.pack.manifest import installed
 from packcore.pack.materialization import Check
 from packcore.verdict import Rejected
 
@@ -105,7 +106,7 @@ class Exam:
 
 @cache
 def _library_versions() -> list[str]:
-    return [version("duckdb"), version("sqlglot")]
+    return [installed().engine.version, version("sqlglot")]
 
 
 def mark_texts(exam: Exam, texts: Sequence[str], workers: Workers, explain: bool = False) -> list[Findings]:

@@ -31,7 +31,7 @@ def _of_query(exam: Exam) -> tuple[Expected, dict[str, object]]:
     made, schema = exam.generated.materialization, schema_of(exam.prepared.domain)
     query, sample = (
         prepare(made.solution_sql, schema),
-        loaded(exam.generated.data[made.sample.id].text, schema, exam.limits),
+        loaded(exam.generated.sample.text, schema, exam.limits),
     )
     form = form_of(next((check.params for check in made.checks if check.compares_results), Params()), query)
     return record(Ranked(query, sample.run(query), form).run(sample), form), {"ordered": form.ordered}

@@ -31,7 +31,7 @@ def run_on_sample(exam: Exam, text: str) -> Run:
     materialization = exam.generated.materialization
     is_select = materialization.kind == "select"
     domain, setup = (exam.prepared.domain, None) if is_select else (exam.domain, materialization.setup_sql)
-    rows = loaded(exam.generated.data[materialization.sample.id].text, schema_of(domain), AUTHOR_LIMITS).dump()
+    rows = loaded(exam.generated.sample.text, schema_of(domain), AUTHOR_LIMITS).dump()
     return run_on_rows(domain, rows, text, exam.limits, setup, exam.server)
 
 

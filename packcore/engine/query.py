@@ -98,8 +98,10 @@ def _on_their_paths(statements: list[Statement], schema: Schema) -> list[Stateme
     names = {key: relation.reference.name.lower() for key, relation in (schema.tables | schema.views).items()}
     times = Counter(names.values())
     keys = {key for key, name in names.items() if times[name] > 1}
-    trees = [search_path.found_on(path, one.tree, keys) for one, path in zip(statements, paths, strict=True)]
-    return [replace(one, tree=tree) for one, tree in zip(statements, trees, strict=True)] if keys else statements
+    if not keys:
+        return statements
+    placed = zip(statements, paths, strict=True)
+    return [replace(one, tree=search_path.found_on(path, one.tree, keys)) for one, path in placed]
 
 
 def _plainly(statements: Sequence[Statement], dialect: str) -> list[Statement]:

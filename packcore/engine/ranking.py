@@ -11,8 +11,6 @@ from packcore.engine import dialects
 from packcore.engine.query import Query
 from packcore.engine.result import Result
 
-_SETTLED = "round({key}, 9) {direction}"
-"""Floats that differ only by noise tie."""
 _OF_ANY_TYPE = (
     "CASE WHEN typeof({key}) = 'DOUBLE' THEN round(TRY_CAST({key} AS DOUBLE), 9) END {direction}, "
     "CASE WHEN typeof({key}) <> 'DOUBLE' THEN {key} END {direction}"
@@ -46,7 +44,7 @@ def ranked(query: Query, columns: Sequence[str], types: Sequence[str] = ()) -> Q
             hidden.append(ordered.this.copy())
         direction = "DESC" if ordered.args.get("desc") else "ASC"
         direction += " NULLS FIRST" if ordered.args.get("nulls_first") else " NULLS LAST"
-        keys += [_key(position, direction, types) for position in positions]
+        keys += [_key(position, types).format(key=f"c{position}", direction=direction) for position in positions]
     if hidden and not _select_too(inner, hidden, len(columns)):
         return None
     shown = ", ".join(f"c{position}" for position in range(len(columns)))
@@ -63,9 +61,11 @@ def unranked(result: Result, columns: tuple[str, ...]) -> Result:
     return Result(columns, result.types[:-1], [row[:-1] for row in rows], [row[-1] for row in rows])
 
 
-def _key(position: int, direction: str, types: Sequence[str]) -> str:
-    known = _SETTLED if "DOUBLE" in types[position : position + 1] else "{key} {direction}"
-    return (known if position < len(types) else _OF_ANY_TYPE).format(key=f"c{position}", direction=direction)
+def _key(position: int, types: Sequence[str]) -> str:
+    """Floats that differ only by noise tie."""
+    if position >= len(types):
+        return _OF_ANY_TYPE
+    return "round({key}, 9) {direction}" if types[position] == "DOUBLE" else "{key} {direction}"
 
 
 def _ranked_through(outer: exp.Expr) -> Query | None:

@@ -124,7 +124,7 @@ class EffectJudge:
         if not sweep or not found:
             return None
         key, number, mismatch = found
-        message = f"On database {number + 1} of the sweep, in {key}, {mismatch}".rstrip(".") + "."
+        message = mismatch.message(f"database {number + 1} of the sweep, in {key}")
         if not explain:
             return Finding(Verdict.FAILED, message)
         inserts = inserts_of(sweep.batch.databases[number], sweep.batch.schema)

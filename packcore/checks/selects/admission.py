@@ -7,7 +7,7 @@ from packcore.checks.selects.trials import Answer
 from packcore.engine import watchdog
 from packcore.engine.query import Query, prepare
 from packcore.engine.result import Result
-from packcore.engine.sandbox import DataError, Outcome, Sandbox
+from packcore.engine.sandbox import Outcome, Sandbox
 from packcore.verdict import Rejected, Verdict
 
 _MOST_ROWS_AHEAD = 10_000
@@ -46,7 +46,7 @@ class Admission:
     def answer(self, query: Query, plain_only: bool) -> Answer:
         """Raises unless it runs on the sample, or fails only for the rows that it meets there."""
         outcome = self._outcomes.pop(query.sql, None) or self._outcome(query)
-        if isinstance(outcome, Rejected) and not (isinstance(outcome, DataError) and outcome.verdict == Verdict.FAILED):
+        if isinstance(outcome, Rejected) and outcome.verdict != Verdict.FAILED:
             raise outcome
         shape = outcome if isinstance(outcome, Result) else self._sample.shape(query.sql)
         return Answer(query, self._sample, outcome, shape, plain_only)

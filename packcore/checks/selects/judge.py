@@ -100,7 +100,7 @@ class Judge:
     def _compared(self, answer: Answer, check: Check, explain: bool) -> Finding:
         for trial in self._trials[check.name]:
             if failure := trial.failure(answer):
-                message = f"On {failure.where}, {failure.mismatch}".rstrip(".") + "."
+                message = failure.mismatch.message(failure.where)
                 return Finding(Verdict.FAILED, message, self._explained(answer, check, failure) if explain else None)
         return _PASSED
 

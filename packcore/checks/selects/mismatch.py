@@ -25,6 +25,9 @@ class Mismatch(NamedTuple):
         """Two results without a row, which differ only in their columns."""
         return isinstance(self.actual, Result) and not (self.expected.rows or self.actual.rows)
 
+    def message(self, where: str) -> str:
+        return f"On {where}, {self}".rstrip(".") + "."
+
     def __str__(self) -> str:
         return str(self.diff) if self.diff else f"it raises an error: {self.actual}"
 

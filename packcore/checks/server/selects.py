@@ -90,7 +90,7 @@ def compared(
 
 def failure(dataset: Dataset, mismatch: Mismatch, form: Form, schema: Schema) -> Finding:
     shown = counterexample(inserts_of(dataset.database, schema), mismatch, form)
-    return Finding(Verdict.FAILED, f"On {dataset.where}, {mismatch}".rstrip(".") + ".", shown)
+    return Finding(Verdict.FAILED, mismatch.message(dataset.where), shown)
 
 
 def outcome_of(statements: Sequence[RawStatement], dataset: Dataset, room: Room) -> Outcome:

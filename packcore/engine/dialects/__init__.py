@@ -13,6 +13,7 @@ from sqlglot import Dialect, ErrorLevel, exp
 from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import Token
 
+from packcore.engine import search_path
 from packcore.engine.dialects import keywords, statements, syntax
 from packcore.engine.dialects.grouping import lower_picks
 from packcore.engine.dialects.laziness import SEVERAL_ROWS
@@ -54,7 +55,7 @@ def translate(statement: exp.Expr, schema: Schema) -> exp.Expr:
     if schema.dialect == NATIVE:
         return statement
     if schema.dialect not in _TRANSLATED:
-        return _without_default_namespace(statement)
+        return search_path.without(DEFAULT_NAMESPACES, statement)
     scope = Scope(_rules(schema.dialect), schema)
     if isinstance(statement, exp.Query | exp.Values):
         return query(statement, scope, Place.TOP).node
@@ -62,7 +63,7 @@ def translate(statement: exp.Expr, schema: Schema) -> exp.Expr:
         return statements.change(statement, scope)
     if type(statement) in scope.rules.handlers or isinstance(statement, exp.Condition):
         return statements.bare(statement, scope)
-    return _without_default_namespace(statement)
+    return search_path.without(DEFAULT_NAMESPACES, statement)
 
 
 def assignment(value: exp.Expr, declared: exp.DataType, schema: Schema) -> exp.Expr:
@@ -165,14 +166,6 @@ def _known_data_error(message: str, schema: Schema) -> Rejected | None:
         if re.search(pattern, message):
             return Rejected(Verdict.FAILED, problem)
     return None
-
-
-def _without_default_namespace(statement: exp.Expr) -> exp.Expr:
-    tree = statement.copy()
-    for node in tree.find_all(exp.Table, exp.Column):
-        if node.text("db").lower() in DEFAULT_NAMESPACES:
-            node.set("db", None)
-    return tree
 
 
 def _first_lines(error: duckdb.Error) -> str:

@@ -73,12 +73,12 @@ def _ungrouped(clause: exp.Expr, keys: set[exp.Expr], scope: Scope) -> Iterator[
 def _is_in_repeated_key(column: exp.Column, keys: list[exp.Expr], always: list[exp.Expr]) -> bool:
     """A key with a subquery has other labels each time that it is written. Any row of the group gives its value."""
     spelt = {_unlabelled(key) for key in keys if key.find(exp.Select)}
-    holder: exp.Expr | None = column
-    while spelt and holder and _unlabelled(holder) not in spelt:
+    holder: exp.Expr | None = column if spelt else None
+    while holder and _unlabelled(holder) not in spelt:
         holder = holder.parent
-    if spelt and holder and len(always) < len(keys):
+    if holder and len(always) < len(keys):
         raise unsupported("a subquery in a key of ROLLUP, CUBE or GROUPING SETS")
-    return bool(spelt and holder)
+    return holder is not None
 
 
 def _unlabelled(node: exp.Expr) -> str:

@@ -65,7 +65,7 @@ class CheckerJudge:
         if generated.materialization.kind != "select":
             return run_on_sample(self.exam, sql).result
         schema = schema_of(self.exam.prepared.domain)
-        sample = loaded(generated.data[generated.materialization.sample.id].text, schema, self.exam.limits)
+        sample = loaded(generated.sample.text, schema, self.exam.limits)
         return sample.run(prepare(sql, schema, self.exam.limits))
 
     def _problem(self, error: BaseException) -> str:

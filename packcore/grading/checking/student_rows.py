@@ -51,7 +51,7 @@ def exam_on(exam: Exam, inserts: str) -> Exam:
         "negatives": (),
         "survivors": (),
     }
-    data = {made.sample.id: exam.generated.data[made.sample.id], _VARIANT.id: Source(Path(), inserts.encode())}
+    data = {made.sample.id: exam.generated.sample, _VARIANT.id: Source(Path(), inserts.encode())}
     return replace(exam, generated=Generated(made.model_copy(update=changes), data))
 
 
